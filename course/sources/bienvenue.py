@@ -1,0 +1,27 @@
+# %% [markdown]
+# # Bienvenue dans le cours de sélection de variables
+#
+# Parmi toutes les variables que l'on a mesurées, lesquelles faut-il garder ? Ce cours vous apprend à répondre à cette question, à programmer les méthodes, et à vous méfier de leurs résultats.
+#
+# **Pour commencer, ouvrez la [leçon 0](00_prise_en_main.ipynb).** Dans un notebook, **Maj + Entrée** exécute une cellule et **Ctrl + S** enregistre votre travail. Ces fichiers sont à vous : `varsel lab` ne les écrase jamais.
+#
+# ## Première partie · Choisir un modèle linéaire
+#
+# | | Leçon | La question |
+# |--:|:--|:--|
+# | 0 | [Prise en main](00_prise_en_main.ipynb) | Comment passer de R à Python ? |
+# | 1 | [Pourquoi sélectionner ?](01_pourquoi_selectionner.ipynb) | Que cherche-t-on, et parmi combien de modèles ? |
+# | 2 | [Tests de Student et colinéarité](02_colinearite.ipynb) | Suffit-il de retirer les variables non significatives ? |
+# | 3 | [La recherche exhaustive](03_recherche_exhaustive.ipynb) | Comment comparer tous les modèles ? |
+# | 4 | [La vraisemblance](04_vraisemblance.ipynb) | Quels paramètres rendent les données les plus plausibles ? |
+# | 5 | [La vraisemblance pénalisée](05_aic_bic.ipynb) | Combien doit coûter une variable ? |
+# | 6 | [La sélection pas à pas](06_pas_a_pas.ipynb) | Que faire quand il y a trop de modèles ? |
+# | 7 | [Le choix final](07_choix_final.ipynb) | Comment trancher, vérifier et conclure ? |
+#
+# ## Sources
+#
+# - E. Anakok, *Sélection de variables dans le modèle linéaire multiple*, cours de deuxième année du BUT Science des données. La première partie en suit le plan et les notations.
+# - B. Kouwaye et al., article sur le Lasso et la double validation croisée pour l'exposition au paludisme, arXiv:1509.02873.
+# - V. Zoonekynd, *Statistiques avec R*, chapitre sur la grande dimension, 2004.
+#
+# Les données `immuno` sont **reconstruites** à partir des résultats du cours magistral. La fiche de chaque jeu de données s'affiche avec `vt.data_card("immuno")`.

@@ -1,0 +1,63 @@
+"""A real `varsel lab` on loopback, and Chromium."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.error import URLError
+from urllib.request import urlopen
+
+CHROMIUM = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def running_lab(folder: Path, *arguments):
+    """Yields the server's address and token. Jupyter's own state stays beside `folder`."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    token, address = secrets.token_hex(8), f"http://127.0.0.1:{port}"
+    state = folder.with_name(folder.name + "-jupyter")
+    environment = os.environ | {"JUPYTER_TOKEN": token, "JUPYTER_CONFIG_DIR": str(state)}
+    command = [sys.executable, "-m", "varsel_teach", "lab", str(folder), "--no-browser"]
+    command += ["--port", str(port), "--ip=127.0.0.1", "--allow-root", "--expose-app-in-browser"]
+    server = subprocess.Popen([*command, *arguments], env=environment, stderr=subprocess.DEVNULL)
+    try:
+        for _ in range(600):
+            try:
+                urlopen(f"{address}/api", timeout=5).close()
+                break
+            except (URLError, TimeoutError):
+                assert server.poll() is None, "varsel lab stopped"
+                time.sleep(0.1)
+        yield address, token
+    finally:
+        server.terminate()
+        server.wait(60)
+
+
+def run_notebook(page):
+    """Run every cell of the open notebook, and wait for the last."""
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'",
+        timeout=120_000,
+    )
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")

@@ -1,0 +1,1 @@
+"""From lesson sources to what students and teachers handle."""

@@ -1,0 +1,45 @@
+"""The student's working folder: lessons are copied in, and work is never overwritten."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from varsel_teach.errors import VarselError
+from varsel_teach.resources import COURSE
+
+UPDATES = "nouvelles_versions"
+
+
+def _version(notebook: Any) -> str:
+    return str(notebook["metadata"]["varsel"]["version"])
+
+
+def _is_outdated(copy: Path, lesson: Path) -> bool:
+    try:
+        return _version(json.loads(copy.read_bytes())) != _version(json.loads(lesson.read_bytes()))
+    except (ValueError, KeyError, TypeError):  # damaged, or not from us: offer a clean one
+        return True
+
+
+def prepare(folder: Path) -> list[str]:
+    """Copy the lessons that are missing; return what the student should be told."""
+    if folder.resolve().is_relative_to(COURSE.resolve()):
+        raise VarselError(
+            f"« {folder} » contient les originaux du cours, qu'une mise à jour remplace : "
+            "choisissez un autre dossier de travail."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    messages = []
+    for lesson in sorted(COURSE.glob("*.ipynb")):
+        copy = folder / lesson.name
+        if copy.exists() and _is_outdated(copy, lesson):
+            version = _version(json.loads(lesson.read_bytes()))[:6]
+            copy = folder / UPDATES / f"{lesson.stem}_{version}.ipynb"
+            messages.append(
+                f"Une version plus récente de {lesson.name} existe. Votre fichier est intact ; "
+                f"la nouvelle version est dans {copy.relative_to(folder)}."
+            )
+        if not copy.exists():
+            copy.parent.mkdir(exist_ok=True)
+            copy.write_bytes(lesson.read_bytes())  # not the permissions of a read-only install
+    return messages

@@ -1,0 +1,1 @@
+"""Bundled data sets, users' files and simulation."""

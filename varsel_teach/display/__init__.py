@@ -1,0 +1,1 @@
+"""French tables, traces and figures."""

@@ -1,0 +1,1 @@
+"""The checker, and one bank of questions per lesson."""

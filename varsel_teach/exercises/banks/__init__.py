@@ -1,0 +1,1 @@
+"""One module per lesson, named lesson_NN, each with a `bank`."""

@@ -1,0 +1,282 @@
+"""Lesson 6: stepwise selection."""
+
+from collections.abc import Callable
+from functools import partial
+from math import log, log10
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from varsel_teach.data.bundled import load_data
+from varsel_teach.data.simulation import simulate
+from varsel_teach.exercises.bank import Bank
+from varsel_teach.exercises.function import Function
+from varsel_teach.exercises.numeric import Number, Numbers
+from varsel_teach.exercises.verbal import Moves, Terms
+from varsel_teach.models.comparison import aic, bic, extract_aic
+from varsel_teach.models.fitting import Fit, lm
+from varsel_teach.selection.single_moves import drop1
+from varsel_teach.selection.stepwise import step
+
+bank = Bank()
+
+
+@bank.exercise(
+    "6.1",
+    "Reprenez le calcul de first_step : seule la liste de variables passée à criterion change.",
+    'Pour le candidat IL4, cette liste est ["IL12", "IL4"]. IL12 n\'est plus un candidat.',
+)
+def second_step() -> Numbers:
+    immuno = load_data("immuno")
+
+    def table(start: str, score: Callable[[Fit], float]) -> dict[str, float]:
+        names = immuno.columns.drop(["IFNg", "IL12"])
+        return {name: score(lm(f"IFNg ~ {start} + {name}", immuno)) for name in names}
+
+    return Numbers(
+        table("IL12", extract_aic),
+        [
+            (
+                table("1", extract_aic),
+                "Ce sont les modèles de la première étape : IL12 doit y rester.",
+            ),
+            (
+                table("IL12", lambda fit: fit.aic),
+                "C'est l'AIC de statsmodels ; on attend l'échelle de step.",
+            ),
+            (table("IL12", aic), "C'est l'échelle de AIC() dans R ; on attend celle de step."),
+            (
+                table("IL12", lambda fit: extract_aic(fit) - 2),
+                "Il manque un coefficient dans la pénalité : la constante compte.",
+            ),
+        ],
+    )
+
+
+@bank.exercise(
+    "6.2",
+    "Le terme d'ajustement est juste : les deux erreurs sont dans la pénalité.",
+    "Quel logarithme le BIC utilise-t-il ? Et combien de coefficients ce modèle estime-t-il ?",
+)
+def repaired_bic() -> Number:
+    immuno = load_data("immuno")
+    n, fit = len(immuno), lm("IFNg ~ IL1 + IL5", immuno)
+    misfit = extract_aic(fit, k=0)
+    return Number(
+        extract_aic(fit, k=log(n)),
+        [
+            (misfit + 2 * log10(n), "Les deux erreurs sont encore là : regardez la pénalité."),
+            (misfit + 3 * log10(n), "Le compte des coefficients est bon ; reste le logarithme."),
+            (misfit + 2 * log(n), "Le logarithme est le bon ; recomptez les coefficients."),
+            (fit.bic, "C'est le BIC de statsmodels ; on attend l'échelle de step."),
+            (bic(fit), "C'est l'échelle de BIC() dans R ; on attend celle de step."),
+            (
+                extract_aic(lm("IFNg ~ IL12 + IL4", immuno), k=log(n)),
+                "Le calcul est réparé. Appliquez-le maintenant au modèle demandé.",
+            ),
+        ],
+    )
+
+
+@bank.exercise(
+    "6.3",
+    "Chaque ligne donne l'AIC du modèle privé de cette variable.",
+    "Cherchez le plus petit AIC du tableau, et comparez-le à celui de la ligne <aucun>.",
+)
+def first_removal() -> Terms:
+    values = drop1(lm("Fertility ~ .", load_data("swiss")))["value"]
+    return Terms(
+        str(values.idxmin()).removeprefix("- "),
+        [
+            (
+                str(values.idxmax()).removeprefix("- "),
+                "Sans elle, l'AIC est le plus grand : c'est la variable la plus utile.",
+            ),
+            ([], "On ne s'arrête que si aucune ligne n'a un AIC inférieur à celui de <aucun>."),
+        ],
+    )
+
+
+@bank.exercise(
+    "6.4",
+    "Il y a trois arguments à régler : direction, criterion et start.",
+    'La formule est "lpsa ~ . - train", et les variables retenues sont dans .terms.',
+)
+def prostate_selection() -> Terms:
+    search = partial(step, "lpsa ~ . - train", load_data("prostate"), start="full")
+    return Terms(
+        search(criterion="BIC").terms,
+        [
+            (search().terms, "C'est le choix de l'AIC, le critère par défaut."),
+            (search("forward").terms, "Rien n'a été retiré : vérifiez l'argument direction."),
+        ],
+    )
+
+
+@bank.exercise(
+    "6.5",
+    "Les quatre modèles : aucune variable, before seule, after seule, les deux.",
+    'criterion(trap, "y", variables, k=np.log(100)) donne le BIC de chacun.',
+)
+def missed_optimum() -> Number:
+    level, change, noise = np.random.default_rng(1).normal(size=(3, 100))
+    trap = pd.DataFrame(
+        {"before": 20 * level, "after": 20 * level + change, "y": change + noise / 2}
+    )
+    null, full = lm("y ~ 1", trap), lm("y ~ .", trap)
+    return Number(
+        bic(null) - bic(full),
+        [
+            (aic(null) - aic(full), "C'est l'écart d'AIC : changez la pénalité."),
+            (
+                extract_aic(full, k=log(len(trap))),
+                "C'est le BIC du meilleur modèle ; on demande son écart à celui du modèle retenu.",
+            ),
+        ],
+    )
+
+
+@bank.exercise(
+    "6.6",
+    'Reprenez l\'appel qui a produit by_tests, avec direction="both".',
+    "Le seuil se règle avec alpha_in, que alpha_out suit par défaut. Le résultat a un attribut .moves.",
+)
+def moves_by_tests() -> Moves:
+    search = partial(step, "y ~ .", load_data("cement"), criterion="p_value")
+    return Moves(
+        search(alpha_in=0.1).moves,
+        [
+            (search().moves, "Ce sont les mouvements au seuil par défaut, 5 %."),
+            (search("forward", alpha_in=0.1).moves, "Votre recherche n'a pas le droit de retirer."),
+            (search(start="full", alpha_in=0.1).moves, "Vous êtes parti du modèle complet."),
+        ],
+    )
+
+
+def _search_cases() -> list[tuple[pd.DataFrame, str, float]]:
+    """Among them: a proxy that enters then leaves, no signal at all, and nothing but signal."""
+    proxied = simulate(80, 4, coef=[1, 1], sigma=0.4, seed=3)
+    proxied["x4"] = proxied["x1"] + proxied["x2"] + 0.6 * proxied["x4"]
+    weak = simulate(60, 6, coef=[0, 0.3, 1, 0, 0.25], rho=0.6, seed=2).rename(
+        columns={"y": "score"}
+    )
+    return [
+        (weak, "score", 2),
+        (weak, "score", 8),
+        (proxied, "y", log(80)),
+        (simulate(50, 3, coef=[], seed=1), "y", log(50)),
+        (simulate(50, 3, coef=[1, 3, 2], seed=4), "y", 2),
+    ]
+
+
+def _searcher(direction: str, penalty: float | None = None) -> Callable[..., Any]:
+    return lambda data, response, k: step(f"{response} ~ .", data, direction, k=penalty or k).terms
+
+
+_IGNORED_PENALTY = "Votre fonction utilise toujours l'AIC : transmettez k à criterion."
+
+
+@bank.exercise(
+    "6.7",
+    "Tenez deux listes à jour : les variables retenues et celles qui restent.",
+    "À chaque tour, rangez le critère de chaque candidate dans un dictionnaire scores ; "
+    "min(scores, key=scores.get) donne la meilleure.",
+    "Bouclez avec « while remaining: », et sortez par break si la meilleure candidate ne bat pas "
+    "criterion(data, response, selected, k).",
+)
+def forward_selection() -> Function:
+    def never_stops(data: pd.DataFrame, response: str, k: float) -> list[str]:
+        return step(f"{response} ~ .", data, "forward", k=0).terms
+
+    def one_pass(data: pd.DataFrame, response: str, k: float) -> list[str]:
+        return _searcher("forward")(data, response, k)[:1]
+
+    return Function(
+        _searcher("forward"),
+        _search_cases(),
+        [
+            (_searcher("forward", 2), _IGNORED_PENALTY),
+            (never_stops, "Toutes les variables entrent : il manque le test d'arrêt."),
+            (one_pass, "La première étape est juste ; il faut maintenant la répéter."),
+        ],
+        returns=partial(Terms, ordered=True),
+    )
+
+
+@bank.exercise(
+    "6.8",
+    "Un modèle a un voisin par variable : on l'ajoute si elle manque, on la retire sinon.",
+    "Construisez la liste des voisins, prenez celui de plus petit critère, et arrêtez-vous s'il "
+    "ne bat pas le modèle courant.",
+)
+def stepwise_selection() -> Function:
+    return Function(
+        _searcher("both"),
+        _search_cases(),
+        [
+            (
+                _searcher("forward"),
+                "Une variable entrée ne ressort jamais : essayez aussi les retraits.",
+            ),
+            (_searcher("both", 2), _IGNORED_PENALTY),
+        ],
+        returns=Terms,
+    )
+
+
+bank.question(
+    "Dans une trace, la ligne <aucun> arrive en tête du tableau. Que fait l'algorithme ?",
+    right="Il s'arrête et garde le modèle courant.",
+    because="Aucun mouvement ne fait mieux que de ne rien changer.",
+    wrong={
+        "Il joue le mouvement de la deuxième ligne.": "Ce mouvement dégraderait le critère.",
+        "Il retient le modèle sans aucune variable.": "<aucun> signifie « aucun changement ».",
+        "Il repart du modèle complet.": "Une recherche ne change jamais de point de départ.",
+    },
+)
+bank.question(
+    "En sélection ascendante sur des variables numériques, on remplace l'AIC par le BIC "
+    "(n = 100). Qu'est-ce qui peut changer ?",
+    right="Le nombre de variables retenues.",
+    because="Les candidats d'une étape ont tous la même pénalité : seul l'arrêt en dépend.",
+    wrong={
+        "La première variable qui entre.": "C'est celle de plus petite SCR, pour les deux critères.",
+        "L'ordre d'entrée des variables retenues.": "À taille égale, seule la SCR classe les candidats.",
+        "La SCR de chaque candidat.": "La SCR vient de l'ajustement, pas du critère.",
+    },
+)
+bank.question(
+    "Avec 10 variables, combien de nouveaux modèles la troisième étape d'une sélection "
+    "ascendante ajuste-t-elle ?",
+    right="8",
+    because="Deux variables sont entrées : on essaie chacune des huit autres.",
+    wrong={
+        "10": "Ce serait le cas dans les deux sens, où l'on essaie aussi les deux retraits.",
+        "120": "C'est le nombre de tous les modèles à trois variables ; on garde les deux premières.",
+        "7": "Au début de la troisième étape, deux variables seulement sont entrées.",
+    },
+)
+bank.question(
+    "Pourquoi une variable entrée la première peut-elle ressortir ?",
+    right="Celles qui sont entrées ensuite portent la même information.",
+    because="C'est le cas de x4 dans cement, une fois x1 et x2 présentes.",
+    wrong={
+        "Sa corrélation avec la réponse diminue au fil des étapes de la recherche.": (
+            "Cette corrélation ne dépend pas du modèle ; c'est son apport qui change."
+        ),
+        "La pénalité par coefficient augmente à chaque étape.": "Elle reste égale à k.",
+        "Son coefficient est figé depuis son entrée.": "Tous les coefficients sont réestimés.",
+    },
+)
+bank.question(
+    "Par le BIC, les sélections ascendante et descendante donnent deux modèles différents. "
+    "Que peut-on en conclure ?",
+    right="Le meilleur modèle peut n'être aucun des deux.",
+    because="Ce sont deux optimums locaux. On peut comparer leurs BIC, ou chercher exhaustivement.",
+    wrong={
+        "L'un des deux calculs contient une erreur.": "Deux chemins peuvent mener à deux modèles.",
+        "Celui de la sélection descendante est le meilleur.": "Aucun sens ne gagne toujours.",
+        "Leurs BIC ne peuvent pas être comparés.": "Mêmes lignes, même réponse : ils le peuvent.",
+    },
+)

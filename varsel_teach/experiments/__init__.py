@@ -1,0 +1,1 @@
+"""The computations behind teaching widgets, as plain data."""

@@ -1,0 +1,1 @@
+"""From a formula to a design, and from a design to a fitted model."""

@@ -1,0 +1,138 @@
+"""One variable's values: numbers or a factor, refused in French when they are neither."""
+
+import re
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from varsel_teach.errors import VarselError, quoted
+from varsel_teach.models.families import BINOMIAL, POISSON, Family
+from varsel_teach.models.variables import FACTOR_FUNCTIONS, Variable, quote
+
+IDENTIFIER_SHARE = 0.8  # of distinct values, above which a text column names rows
+MOSTLY_NUMBERS = 0.8
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([ T].*)?")
+
+Values = np.ndarray | pd.Categorical
+
+
+def row_name(rows: pd.Index, faulty: np.ndarray) -> Hashable:
+    return rows[int(np.argmax(faulty))]  # type: ignore[no-any-return]
+
+
+def _column(table: pd.DataFrame, name: str) -> np.ndarray:
+    series = table[name]
+    if series.dtype == object:
+        series = series.infer_objects()
+    if types.is_numeric_dtype(series):
+        return series.to_numpy(dtype=float)
+    if series.dtype.kind in "mM" or types.infer_dtype(series) in ("date", "datetime", "period"):
+        raise VarselError(
+            f"La colonne « {name} » contient des dates. Retirez-la de la formule "
+            f"(« - {quote(name)} »), ou tirez-en d'abord un nombre (année, jours écoulés)."
+        )
+    return series.to_numpy(dtype=object)
+
+
+def as_factor(series: pd.Series) -> pd.Categorical:
+    """Levels as text: in a categorical's own order, else sorted, case aside, as R does."""
+    codes, levels = pd.factorize(series, sort=True)
+    names = [f"{level:.15g}" if isinstance(level, float) else str(level) for level in levels]
+    order = list(dict.fromkeys(names))
+    if types.is_string_dtype(series) and not isinstance(series.dtype, pd.CategoricalDtype):
+        order.sort(key=str.casefold)
+    recode = pd.Index(order).get_indexer(pd.Index(names))
+    return pd.Categorical.from_codes(recode[codes], categories=pd.Index(order))
+
+
+def read_values(variable: Variable, table: pd.DataFrame) -> Values:
+    """The variable on rows that have no missing value."""
+    values = variable.evaluate(lambda name: _column(table, name))
+    if values.dtype == object or variable.function in FACTOR_FUNCTIONS:
+        is_column = variable.tree is None
+        return as_factor(table[variable.label] if is_column else pd.Series(values))
+    values = np.asarray(values, dtype=float)
+    if not np.isfinite(values).all():
+        row = int(np.argmax(~np.isfinite(values)))
+        inputs = ", ".join(f"{name} = {table[name].iloc[row]}" for name in variable.columns)
+        raise VarselError(
+            f"« {variable.label} » n'est pas un nombre fini à la ligne d'indice "
+            f"{table.index[row]} ({inputs})."
+        )
+    return values
+
+
+def check_factor(variable: Variable, factor: pd.Categorical, table: pd.DataFrame) -> None:
+    """Refuse a text column that holds numbers: it would become one dummy per value."""
+    name = variable.label
+    if variable.tree or isinstance(table[name].dtype, pd.CategoricalDtype):
+        return
+    levels = pd.Series(factor.categories)
+    digits = levels.str.replace(",", ".").str.replace(r"\s", "", regex=True)
+    is_number = pd.to_numeric(digits, errors="coerce").notna().to_numpy()
+    # Codes such as 01 or 2A, and short scales such as 0, 1, 2, 3+, are real levels.
+    if levels.str.match(r"0\d|2[AB]$").any() or is_number.sum() < 5:
+        return
+    if is_number[factor.codes].mean() < MOSTLY_NUMBERS:
+        return
+    if is_number.all():
+        cause = f"sont du texte (« {levels.iloc[0]} »)"
+    else:
+        row = row_name(table.index, ~is_number[factor.codes])
+        strays = quoted(levels[~is_number], limit=3)
+        cause = f"sont mêlés à du texte : {strays}, dès la ligne d'indice {row}"
+    raise VarselError(
+        f"Les nombres de la colonne « {name} » {cause}. Convertissez-la en nombres, ou écrivez "
+        f"factor({quote(name)}) si ce sont des catégories."
+    )
+
+
+def check_implied_factor(name: str, factor: pd.Categorical) -> None:
+    """Refuse identifiers and dates that `.` swept into the model."""
+    levels = factor.categories
+    if len(levels) > 2 and all(_DATE.fullmatch(level) for level in levels):
+        nature = "contient des dates"
+    elif len(levels) > max(2, IDENTIFIER_SHARE * len(factor)):
+        nature = f"ressemble à un identifiant ({len(levels)} valeurs pour {len(factor)} lignes)"
+    else:
+        return
+    raise VarselError(
+        f"La colonne « {name} » {nature} : elle donnerait un coefficient par valeur. "
+        f"Retirez-la de la formule avec « . - {quote(name)} »."
+    )
+
+
+def read_response(
+    variable: Variable, table: pd.DataFrame, family: Family
+) -> tuple[np.ndarray, list[str]]:
+    """The response as numbers, and the note that says how text was coded."""
+    values = read_values(variable, table)
+    name = variable.label
+    if isinstance(values, np.ndarray):
+        return values, []
+    if family is BINOMIAL and len(values.categories) == 2:
+        note = f"Le modèle donne la probabilité que {name} vaille « {values.categories[1]} »."
+        return values.codes.astype(float), [note]
+    check_factor(variable, values, table)
+    advice = 'Avec deux modalités, utilisez family="binomial".'
+    if family is BINOMIAL:
+        advice = f"Il faut deux modalités, et elle en a {len(values.categories)}."
+    raise VarselError(
+        f"La réponse « {name} » contient du texte (« {values[0]} » à la ligne d'indice "
+        f"{table.index[0]}). {advice}"
+    )
+
+
+def check_response(name: str, y: np.ndarray, rows: pd.Index, family: Family) -> None:
+    if not family.is_gaussian:
+        faulty = (y < 0) | (y != np.round(y)) if family is POISSON else (y != 0) & (y != 1)
+        if faulty.any():
+            expected = "des entiers positifs ou nuls" if family is POISSON else "des 0 et des 1"
+            raise VarselError(
+                f'Avec family="{family.name}", la réponse « {name} » doit contenir {expected} ; '
+                f"elle vaut {y[faulty][0]:g} à la ligne d'indice {row_name(rows, faulty)}."
+            )
+    if y.min() == y.max():
+        raise VarselError(f"La réponse « {name} » est constante : il n'y a rien à expliquer.")

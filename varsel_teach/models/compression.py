@@ -1,0 +1,59 @@
+"""One centred, scaled QR, after which no least-squares fit needs the rows again."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import lapack
+
+EPSILON = np.finfo(float).eps
+ROWS_PER_PASS = 4096  # small enough to stay in cache, and to need no copy of the data
+# A column is aliased when this share of its centred norm is all that is new. R uses the same.
+RANK_TOLERANCE = 1e-7
+
+
+@dataclass(frozen=True)
+class Compressed:
+    # One row per column of the design, then the response: same inner products as the data.
+    vectors: np.ndarray
+    means: np.ndarray  # the response's comes last
+    norms: np.ndarray  # 1 for a constant column, whose vector is zero
+    exact_rss: float  # below this, a residual sum of squares is rounding noise
+
+
+def compress(matrix: np.ndarray, response: np.ndarray) -> Compressed:
+    n_rows, width = matrix.shape[0], matrix.shape[1] + 1
+    means = np.append(matrix.sum(axis=0), response.sum()) / n_rows
+    rows_per_pass = max(ROWS_PER_PASS, 8 * width)
+    triangle = np.empty((0, width + 1))
+    for start in range(0, n_rows, rows_per_pass):
+        rows = slice(start, start + rows_per_pass)
+        stacked = np.empty((len(triangle) + len(response[rows]), width + 1), order="F")
+        stacked[: len(triangle)] = triangle
+        fresh = stacked[len(triangle) :]
+        fresh[:, 0] = 1  # absorbs the rounding error of the means
+        np.subtract(matrix[rows], means[:-1], out=fresh[:, 1:-1])
+        np.subtract(response[rows], means[-1], out=fresh[:, -1])
+        packed = lapack.dgeqrt(min(16, *stacked.shape), stacked, overwrite_a=True)[0]
+        triangle = np.triu(packed[: width + 1])
+    vectors = np.ascontiguousarray(triangle[1:, 1:].T)
+    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    noise = 8 * EPSILON * np.sqrt(n_rows) * np.abs(means)
+    exact_rss = max(1e-11 * norms[-1], noise[-1], 1e-150) ** 2
+    constant = norms <= noise
+    vectors[constant], norms[constant] = 0, 1
+    vectors[:-1] /= norms[:-1, None]
+    return Compressed(vectors, means, norms[:-1], exact_rss)
+
+
+def independent_columns(vectors: np.ndarray) -> np.ndarray:
+    """Positions of the vectors that those before them do not span."""
+    basis = np.empty((min(vectors.shape), vectors.shape[1]))
+    found: list[int] = []
+    for position, vector in enumerate(vectors):
+        known = basis[: len(found)]
+        for _ in range(2):  # the second pass restores orthogonality lost to rounding
+            vector = vector - (known @ vector) @ known
+        if (norm := np.linalg.norm(vector)) > RANK_TOLERANCE:
+            basis[len(found)] = vector / norm
+            found.append(position)
+    return np.array(found, dtype=int)

@@ -1,0 +1,130 @@
+"""Selection criteria, as functions of a model's deviance and number of coefficients."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import log, pi
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from varsel_teach.errors import VarselError, require_between, require_choice
+from varsel_teach.models.compression import independent_columns
+from varsel_teach.models.design import Design
+
+LABELS = {
+    "AIC": "AIC",
+    "BIC": "BIC",
+    "aicc": "AICc",
+    "hq": "Hannan-Quinn",
+    "bozdogan": "Bozdogan",
+    "adj_r2": "R² ajusté",
+    "cp": "Cp",
+    "p_value": "p-valeur",
+}
+GAUSSIAN_ONLY = ("adj_r2", "cp")
+PENALTIES: dict[str, Callable[[int], float]] = {
+    "AIC": lambda n: 2.0,
+    "BIC": log,
+    "hq": lambda n: 2 * log(log(n)),
+    "bozdogan": lambda n: log(n) + 1,
+}
+
+
+@dataclass(frozen=True)
+class Criterion:
+    name: str
+    label: str
+    # Of (deviance, number of coefficients), arrays or numbers.
+    value: Callable[[Any, Any], Any]
+    sign: int = 1  # -1 when larger is better
+
+
+def penalised(design: Design, k: float) -> Callable[[Any, Any], Any]:
+    """-2 ln L + k × coefficients, on the scale of R's step."""
+    n = design.n
+    if design.family.is_gaussian:
+        return lambda rss, size: n * np.log(rss / n) + k * size
+    constant = -2 * design.family.saturated_log_likelihood(design.y)
+    return lambda deviance, size: deviance + constant + k * size
+
+
+def full_scale_shift(design: Design, k: float) -> float:
+    """What R's AIC() adds to step's value: the Gaussian constant, and σ² as a parameter."""
+    return design.n * (1 + log(2 * pi)) + k if design.family.is_gaussian else 0.0
+
+
+def total_sum_of_squares(design: Design) -> float:
+    response = design.compressed.vectors[-1]
+    return max(float(response @ response), design.compressed.exact_rss)
+
+
+def full_model_variance(design: Design) -> float:
+    """The unbiased σ² of the largest model; NaN if that model is saturated."""
+    vectors = design.compressed.vectors
+    columns = independent_columns(vectors[:-1])
+    df = design.n - 1 - len(columns)
+    if df < 1:
+        return np.nan
+    rss = np.linalg.qr(vectors[np.append(columns, -1)].T, mode="r")[-1, -1] ** 2
+    return max(float(rss), design.compressed.exact_rss) / df
+
+
+def adjusted_r2(design: Design) -> Callable[[Any, Any], Any]:
+    variance = total_sum_of_squares(design) / (design.n - 1)
+    return lambda rss, size: 1 - rss / (design.n - size) / variance
+
+
+def mallows_cp(design: Design, variance: float) -> Callable[[Any, Any], Any]:
+    return lambda rss, size: rss / variance - design.n + 2 * size
+
+
+def _corrected_aic(design: Design) -> Callable[[Any, Any], Any]:
+    aic = penalised(design, 2)
+
+    def value(deviance: Any, size: Any) -> Any:
+        count = size + design.family.is_gaussian  # σ² counts in the correction
+        with np.errstate(divide="ignore"):
+            correction = 2 * count * (count + 1) / np.maximum(design.n - count - 1.0, 0)
+        return aic(deviance, size) + correction
+
+    return value
+
+
+def make_criterion(design: Design, name: str = "AIC", k: float | None = None) -> Criterion:
+    name = require_choice("criterion", name, LABELS)
+    if k is not None:
+        if name != "AIC":
+            raise VarselError("Donnez soit criterion, soit k : k fixe déjà la pénalité.")
+        k = require_between("k", k, 0, np.inf)
+        known = [key for key, penalty in PENALTIES.items() if abs(penalty(design.n) - k) < 1e-12]
+        label = LABELS[known[0]] if known else f"Critère (k = {k:.4g})"
+        return Criterion(known[0] if known else "k", label, penalised(design, k))
+    if name in GAUSSIAN_ONLY and not design.family.is_gaussian:
+        raise VarselError(
+            f"Le critère {LABELS[name]} ne vaut que pour le modèle linéaire : prenez AIC ou BIC."
+        )
+    if name == "adj_r2":
+        return Criterion(name, LABELS[name], adjusted_r2(design), sign=-1)
+    if name == "cp":
+        if np.isnan(variance := full_model_variance(design)):
+            raise VarselError(
+                "Le Cp estime σ² sur le modèle complet, qui a ici autant de coefficients que de "
+                "lignes : prenez AIC ou BIC."
+            )
+        return Criterion(name, LABELS[name], mallows_cp(design, variance))
+    if name == "aicc":
+        return Criterion(name, LABELS[name], _corrected_aic(design))
+    # Tests drive a search by p-values; its models are still reported with their AIC.
+    scale = "AIC" if name == "p_value" else name
+    return Criterion(name, LABELS[scale], penalised(design, PENALTIES[scale](design.n)))
+
+
+def nested_test(design: Design, gain: Any, df: Any, deviance: Any, size: Any) -> tuple[Any, Any]:
+    """Statistic and p-value (F, or likelihood ratio); `deviance` and `size` are the larger model's."""
+    gain = np.maximum(gain, 0)
+    df = np.where(df > 0, df, np.nan)
+    if not design.family.is_gaussian:
+        return gain, special.chdtrc(df, gain)
+    fisher = gain / df / (deviance / (design.n - size))
+    return fisher, special.fdtrc(df, design.n - size, fisher)

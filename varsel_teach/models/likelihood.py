@@ -1,0 +1,66 @@
+"""Poisson and binomial fits on any subset of a design's columns."""
+
+import numpy as np
+from scipy import special
+
+from varsel_teach.errors import VarselError
+from varsel_teach.models.design import Design
+from varsel_teach.models.families import POISSON
+from varsel_teach.models.newton import newton
+
+SEPARATION_NOTE = (
+    "Séparation : le modèle reproduit exactement certaines observations. Des coefficients tendent "
+    "vers l'infini, et leurs erreurs types et p-valeurs n'ont pas de sens."
+)
+
+
+class Likelihood:
+    """Works on centred, scaled columns; row 0 of `vectors` is the intercept."""
+
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        compressed = design.compressed
+        self.vectors = np.ones((design.matrix.shape[1] + 1, design.n))
+        self.vectors[1:] = ((design.matrix - compressed.means[:-1]) / compressed.norms).T
+        self.iterations = 0  # of the last fit
+        y = design.y
+        self.null_start = np.zeros(len(self.vectors))
+        if design.family is POISSON:
+            self._saturated_loss = 2 * float(np.sum(y - special.xlogy(y, y)))
+            self.null_start[0] = np.log(max(y.sum(), 1e-9)) - special.logsumexp(design.offset)
+        else:
+            self._saturated_loss = 0.0
+            self.null_start[0] = special.logit(y.mean().clip(1e-9, 1 - 1e-9)) - design.offset.mean()
+
+    def fit(self, columns: np.ndarray, start: np.ndarray | None = None) -> tuple[np.ndarray, float]:
+        """Coefficients (zero outside `columns`, which are independent) and the deviance."""
+        design = self.design
+        rows = np.concatenate(([0], columns + 1))
+        # A start taken from a separated fit can be too far out to come back from.
+        starts = [self.null_start] if start is None else [start, self.null_start]
+        for guess in starts:
+            found, loss, self.iterations = newton(
+                design.family.code, self.vectors[rows], design.y, design.offset, guess[rows]
+            )
+            if self.iterations:
+                coefficients = np.zeros(len(self.vectors))
+                coefficients[rows] = found
+                return coefficients, max(loss - self._saturated_loss, 0.0)
+        raise VarselError(
+            "L'ajustement n'a pas convergé : cherchez des valeurs extrêmes dans la réponse, dans "
+            "les variables ou dans l'offset (qui doit être un logarithme)."
+        )
+
+    def variances(self, coefficients: np.ndarray) -> np.ndarray:
+        design = self.design
+        mean = design.family.mean(design.offset + coefficients @ self.vectors)
+        return mean if design.family is POISSON else mean * (1 - mean)
+
+    def separated(self, coefficients: np.ndarray) -> bool:
+        """Whether the maximum is at infinity: Newton would then keep moving the predictor."""
+        design = self.design
+        vectors = self.vectors[coefficients != 0]
+        found = coefficients[coefficients != 0]
+        further = newton(design.family.code, vectors, design.y, design.offset, found)[0]
+        saturated = self.variances(coefficients).max() < 1e-8
+        return bool(saturated or np.abs((further - found) @ vectors).max(initial=0) > 0.1)

@@ -1,0 +1,1 @@
+"""Searches over models. Each returns its whole history as plain data."""

@@ -1,0 +1,211 @@
+"""Forward, backward and mixed searches, with the same moves as R's `step`."""
+
+from collections.abc import Iterable
+from itertools import count
+
+import numpy as np
+import pandas as pd
+
+from varsel_teach.errors import VarselError, quoted, require_between, require_choice
+from varsel_teach.models.criteria import make_criterion
+from varsel_teach.models.design import Design, build_design
+from varsel_teach.progress_bar import with_progress
+from varsel_teach.selection.path import Rules, Step, StepPath, Stop
+from varsel_teach.selection.scoring import exact_deviance, make_scorer
+
+DIRECTIONS = ("both", "forward", "backward")
+# Values this close differ by floating-point noise only: formula order decides.
+TIE = 1e-12
+
+
+class Neighbourhood:
+    """Scores the moves that the direction, the forced terms and the hierarchy allow."""
+
+    def __init__(self, design: Design, rules: Rules) -> None:
+        self._design, self._rules = design, rules
+        self._scorer = make_scorer(design)
+        self._hierarchy = np.array(design.formula.hierarchy, dtype=int).T
+        self.saturated = False
+
+    def _movable(self, positions: tuple[int, ...]) -> np.ndarray:
+        rules = self._rules
+        movable = np.full(len(self._design.formula.terms), rules.direction != "backward")
+        movable.put(positions, rules.direction != "forward")
+        if rules.keep:
+            movable.put(rules.keep, False)
+        if self._hierarchy.size:
+            inside = np.zeros_like(movable)
+            inside.put(positions, True)
+            interactions, marginals = self._hierarchy
+            movable[interactions[~inside[marginals] & ~inside[interactions]]] = False
+            movable[marginals[inside[interactions] & inside[marginals]]] = False
+        return movable
+
+    def around(self, positions: tuple[int, ...]) -> Step:
+        design, criterion = self._design, self._rules.criterion
+        movable = self._movable(positions)
+        size, deviance, deviances, changes = self._scorer.score(positions, movable)
+        if size >= design.n:
+            raise VarselError(
+                f"Le modèle de départ a au moins autant de coefficients que de lignes ({design.n}) : "
+                'il passe par tous les points. Utilisez direction="forward" depuis le modèle nul, '
+                "ou le Lasso (cv_lasso)."
+            )
+        candidates = movable.nonzero()[0]
+        sizes = changes + size
+        self.saturated = False
+        if design.matrix.shape[1] + 1 >= design.n or not changes.all():
+            usable = (sizes < design.n) & ((changes != 0) | np.isin(candidates, positions))
+            self.saturated = bool((sizes >= design.n).any())
+            candidates, changes = candidates[usable], changes[usable]
+            deviances, sizes = deviances[usable], sizes[usable]
+        value, values = float(criterion.value(deviance, size)), criterion.value(deviances, sizes)
+        return Step(
+            design,
+            self._rules,
+            positions,
+            size,
+            deviance,
+            value,
+            candidates,
+            changes,
+            deviances,
+            values,
+        )
+
+
+def _best_by_criterion(step: Step) -> int | None:
+    sign = step.rules.criterion.sign
+    losses = step.values if sign > 0 else -step.values
+    lowest = float(losses[losses.argmin()])
+    # Likelihoods grow with n; the adjusted R² stays near 1, where its last digits count.
+    noise = TIE * (abs(lowest) + step.design.n) if sign > 0 else 1e-15
+    if not lowest + noise < sign * step.value:
+        return None
+    return int((losses <= lowest + noise).argmax())
+
+
+def _best_by_tests(step: Step) -> int | None:
+    statistics, p_values = step.tests
+    leaving = np.where(step.changes < 0, p_values, -1)
+    if leaving.max() > step.rules.alpha_out:
+        return int((leaving >= leaving.max() * (1 - TIE)).argmax())
+    entering = np.where(step.changes > 0, p_values, 2)
+    if not entering.min() < step.rules.alpha_in:
+        return None
+    # Tiny p-values all underflow to zero; their statistics still differ.
+    strength = np.where(entering <= entering.min() * (1 + 1e-6), statistics, -1)
+    return int((strength >= strength.max() * (1 - TIE)).argmax())
+
+
+def choose(step: Step) -> int | None:
+    """The candidate that the search takes from this step, if any."""
+    if not len(step.candidates):
+        return None
+    if not step.changes.all():  # as in R, a redundant term leaves first, the last one written
+        return int(np.flatnonzero(step.changes == 0)[-1])
+    return _best_by_tests(step) if step.rules.by_tests else _best_by_criterion(step)
+
+
+def search(design: Design, rules: Rules, start: Iterable[int] = ()) -> StepPath:
+    neighbourhood = Neighbourhood(design, rules)
+    positions = tuple(start)
+    steps: list[Step] = []
+    visited = {frozenset(positions)}
+    stop: Stop = "optimum"
+    for _ in with_progress(count(), "Étapes"):
+        step = neighbourhood.around(positions)
+        steps.append(step)
+        if (chosen := choose(step)) is None:
+            break
+        positions = step.after(chosen)
+        if (model := frozenset(positions)) in visited:
+            stop = "cycle"
+            break
+        visited.add(model)
+        step.chosen = chosen
+    if step.deviance <= exact_deviance(design):
+        stop = "exact"
+    elif neighbourhood.saturated and not (step.changes > 0).any():
+        stop = "saturated"
+    elif not len(step.candidates):
+        stop = "exhausted"
+    return StepPath(design, rules, steps, stop)
+
+
+def _start_positions(design: Design, start: str | Iterable[str], keep: list[int]) -> list[int]:
+    formula = design.formula
+    if isinstance(start, str) and start in ("null", "full"):
+        return list(range(len(formula.terms))) if start == "full" else keep
+    given = formula.locate(start, 'start ("null", "full" ou une liste de termes)')
+    positions = list(dict.fromkeys(given + keep))
+    if missing := [t for t in formula.with_marginals(positions) if t not in positions]:
+        names = quoted(formula.labels[term] for term in missing)
+        raise VarselError(
+            f"start contient une interaction sans ses termes marginaux : ajoutez {names}."
+        )
+    return positions
+
+
+def step_design(
+    design: Design,
+    direction: str = "both",
+    criterion: str = "AIC",
+    *,
+    k: float | None = None,
+    start: str | Iterable[str] | None = None,
+    keep: Iterable[str] = (),
+    alpha_in: float = 0.05,
+    alpha_out: float | None = None,
+) -> StepPath:
+    direction = require_choice("direction", direction, DIRECTIONS)
+    alpha_in = require_between("alpha_in", alpha_in, 0, 1)
+    alpha_out = alpha_in if alpha_out is None else require_between("alpha_out", alpha_out, 0, 1)
+    if direction == "both" and alpha_in > alpha_out:
+        raise VarselError(
+            "alpha_in doit être inférieur ou égal à alpha_out : sinon un terme pourrait entrer "
+            "puis sortir sans fin."
+        )
+    forced = design.formula.with_marginals(design.formula.locate(keep, "keep"))
+    rules = Rules(
+        direction, make_criterion(design, criterion, k), tuple(forced), alpha_in, alpha_out
+    )
+    if start is None:
+        start = "full" if direction == "backward" else "null"
+    return search(design, rules, _start_positions(design, start, forced))
+
+
+def step(
+    formula: str,
+    data: pd.DataFrame,
+    direction: str = "both",
+    criterion: str = "AIC",
+    *,
+    k: float | None = None,
+    start: str | Iterable[str] | None = None,
+    keep: Iterable[str] = (),
+    family: str = "gaussian",
+    alpha_in: float = 0.05,
+    alpha_out: float | None = None,
+) -> StepPath:
+    """Sélection pas à pas, comme `step` dans R. La formule donne le plus grand modèle.
+
+    direction : "both", "forward" ou "backward".
+    criterion : "AIC", "BIC", "aicc", "hq", "bozdogan", "adj_r2", "cp" ou "p_value" ; ou bien
+        `k`, la pénalité par coefficient.
+    start : "null", "full" ou une liste de termes. Par défaut "null", sauf en descendant.
+    keep : termes imposés, avec leurs termes marginaux.
+    alpha_in, alpha_out : seuils d'entrée et de sortie avec "p_value" (égaux par défaut).
+
+    Le résultat donne `terms`, `moves`, `value`, `model` et `steps` ; `print` en affiche la trace.
+    """
+    return step_design(
+        build_design(formula, data, family),
+        direction,
+        criterion,
+        k=k,
+        start=start,
+        keep=keep,
+        alpha_in=alpha_in,
+        alpha_out=alpha_out,
+    )

@@ -1,0 +1,168 @@
+"""Exhaustive search: the best subsets of each size, exactly."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from math import comb, log
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from varsel_teach.errors import VarselError, require_choice, require_integer
+from varsel_teach.models import criteria
+from varsel_teach.models.design import Design, build_design
+from varsel_teach.progress_bar import with_progress
+from varsel_teach.result import Result
+from varsel_teach.selection.path import redundancy_notes, redundant_terms
+
+if TYPE_CHECKING:
+    from varsel_teach.models.fitting import Fit
+    from varsel_teach.selection.branch_and_bound import Records
+
+MAX_TERMS = 60
+MAX_COLUMNS = 500
+MAX_ROWS = 100_000  # of the result
+MAX_UNPRUNED = 2_000_000  # models, when a saturated design leaves no bound to prune with
+NODES_PER_CALL = 5_000  # between two chances to interrupt
+SCALES = {"rss": 1, "r2": -1, "adj_r2": -1, "cp": 1, "aic": 1, "bic": 1}  # -1: larger is better
+
+
+def _best_records(design: Design, nbest: int, nvmax: int, by_rank: bool) -> "Records":
+    from varsel_teach.selection import branch_and_bound as tree
+
+    marginals = np.zeros(len(design.formula.terms), dtype=np.int64)
+    for term, marginal in design.formula.hierarchy:
+        marginals[term] |= 1 << marginal
+    goal = tree.Goal(marginals, by_rank, nvmax, design.n - 2, design.compressed.exact_rss)
+    shape = (design.matrix.shape[1] if by_rank else nvmax) + 1, nbest
+    records = tree.Records(np.full(shape, np.inf), *np.zeros((2, *shape), dtype=np.int64))
+    records.rss[0, 0] = criteria.total_sum_of_squares(design)
+    stack = tree.start(design.compressed.vectors, design.encoding.bounds, records, goal)
+    depth = 0
+    for _ in with_progress(count(), f"Recherche exhaustive, lots de {NODES_PER_CALL} branches"):
+        if (depth := tree.advance(stack, depth, records, goal, NODES_PER_CALL)) < 0:
+            break
+    return records
+
+
+@dataclass(eq=False, repr=False)
+class Subsets(Result):
+    """Le résultat de `regsubsets`."""
+
+    _view = "subsets"
+    design: Design
+    nvmax: int
+    records: "Records"
+
+    def _tabulate(self, records: "Records") -> pd.DataFrame:
+        design, labels = self.design, self.design.formula.labels
+        found = np.isfinite(records.rss)
+        rss, sizes = records.rss[found], records.ranks[found] + 1
+        terms = [
+            tuple(label for bit, label in enumerate(labels) if mask >> bit & 1)
+            for mask in records.masks[found].tolist()
+        ]
+        columns = {
+            "size": np.array([len(subset) for subset in terms]),
+            "terms": terms,
+            "rss": rss,
+            "r2": 1 - rss / criteria.total_sum_of_squares(design),
+            "adj_r2": criteria.adjusted_r2(design)(rss, sizes),
+            "cp": criteria.mallows_cp(design, criteria.full_model_variance(design))(rss, sizes),
+        }
+        for name, k in (("aic", 2), ("bic", log(design.n))):
+            columns[name] = criteria.penalised(design, k)(rss, sizes)
+            columns[name] += criteria.full_scale_shift(design, k)
+        return pd.DataFrame(columns)
+
+    @cached_property
+    def table_with_null(self) -> pd.DataFrame:
+        """`table`, précédée du modèle sans variable."""
+        return self._tabulate(self.records)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """Une ligne par modèle : size, terms, rss, r2, adj_r2, cp, aic, bic.
+
+        aic et bic sont ceux de `vt.aic` et `vt.bic`.
+        """
+        return self.table_with_null.iloc[1:].reset_index(drop=True)
+
+    @cached_property
+    def _contenders(self) -> pd.DataFrame:
+        if not self.design.encoding.levels:
+            return self.table_with_null
+        # With factors, the best RSS of a size can cost more coefficients than it is worth.
+        return self._tabulate(_best_records(self.design, 1, self.nvmax, by_rank=True))
+
+    def best(self, criterion: str = "bic") -> list[str]:
+        """Les termes du meilleur de tous les modèles, modèle nul compris, pour ce critère."""
+        scale = require_choice("criterion", criterion, SCALES)
+        losses = SCALES[scale] * self._contenders[scale].to_numpy()
+        if np.isnan(losses).all():
+            raise VarselError("Le Cp n'est pas défini : le modèle complet est saturé.")
+        return list(self._contenders["terms"].iloc[int(losses.argmin())])
+
+    def model(self, criterion: str = "bic") -> "Fit":
+        """Le meilleur modèle pour ce critère, ajusté."""
+        from varsel_teach.models.fitting import fit_design
+
+        positions = self.design.formula.locate(self.best(criterion), "criterion")
+        return fit_design(self.design.with_terms(positions))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Lignes écartées et termes mis de côté."""
+        return self.design.notes
+
+
+def _without_redundant_terms(design: Design) -> Design:
+    aside = redundant_terms(design)
+    kept = design.formula.with_marginals(
+        t for t in range(len(design.formula.terms)) if t not in aside
+    )
+    if not (aside := [term for term in aside if term not in kept]):
+        return design
+    notes = (*design.notes, *redundancy_notes(design, aside))
+    return replace(design.with_terms(sorted(kept)), notes=notes)
+
+
+def subsets_design(design: Design, nbest: int = 1, nvmax: int | None = None) -> Subsets:
+    nbest = require_integer("nbest", nbest)
+    n_terms, n_columns = len(design.formula.terms), design.matrix.shape[1]
+    if n_terms > MAX_TERMS or n_columns > MAX_COLUMNS:
+        raise VarselError(
+            f"La recherche exhaustive est limitée à {MAX_TERMS} termes et {MAX_COLUMNS} colonnes ; "
+            f"cette formule en a {n_terms} et {n_columns}. Utilisez step ou le Lasso (cv_lasso)."
+        )
+    design = _without_redundant_terms(design)
+    if not (n_terms := len(design.formula.terms)):
+        raise VarselError(" ".join(["La formule n'a aucun terme à sélectionner.", *design.notes]))
+    largest = n_terms if nvmax is None else require_integer("nvmax", nvmax)
+    largest = min(largest, n_terms, design.n - 2)
+    per_size = [comb(n_terms, size) for size in range(1, largest + 1)]
+    saturated = n_columns + 1 >= design.n and np.isnan(criteria.full_model_variance(design))
+    if saturated and sum(per_size) > MAX_UNPRUNED:
+        raise VarselError(
+            f"Avec {n_columns + 1} coefficients pour {design.n} lignes, il faudrait essayer "
+            f'{sum(per_size)} modèles. Réduisez nvmax, ou utilisez step(direction="forward") ou '
+            "le Lasso (cv_lasso)."
+        )
+    if sum(min(nbest, models) for models in per_size) > MAX_ROWS:
+        raise VarselError(f"Le tableau dépasserait {MAX_ROWS} modèles : réduisez nbest ou nvmax.")
+    return Subsets(
+        design, largest, _best_records(design, min(nbest, max(per_size)), largest, False)
+    )
+
+
+def regsubsets(
+    formula: str, data: pd.DataFrame, nbest: int = 1, nvmax: int | None = None
+) -> Subsets:
+    """Recherche exhaustive : les `nbest` modèles de plus petite SCR pour chaque taille.
+
+    La taille est le nombre de termes, de 1 à `nvmax` (par défaut, tous). Un facteur entre en
+    bloc, et une interaction seulement avec ses termes marginaux. Le résultat donne `table`,
+    `best("bic")`, `model("bic")` et `plot("bic")`, pour r2, adj_r2, cp, aic ou bic.
+    """
+    return subsets_design(build_design(formula, data), nbest, nvmax)

@@ -1,0 +1,1 @@
+"""One file per widget. They show results and compute no statistics."""
