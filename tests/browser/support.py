@@ -57,7 +57,8 @@ def running_lab(folder: Path, *arguments):
 def run_notebook(page):
     """Run every cell of the open notebook, and wait for the last."""
     page.wait_for_function(
-        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'",
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status "
+        "=== 'idle'",
         timeout=120_000,
     )
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")

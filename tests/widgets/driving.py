@@ -1,4 +1,4 @@
-"""Drive every control of a widget. ipywidgets swallows a button's exceptions, so we do not click."""
+"""Drive every control of a widget, without `click`, which swallows a callback's exceptions."""
 
 import ipywidgets as widgets
 

@@ -30,7 +30,7 @@ def make_parser() -> ArgumentParser:
 
 
 def _split_jupyter_arguments(words: list[str]) -> tuple[list[str], list[str]]:
-    """Everything after `lab [FOLDER]` is Jupyter's, so that `--port 8890` is not read as a folder."""
+    """Everything after `lab [FOLDER]` is Jupyter's, lest `--port 8890` be read as a folder."""
     if words[:1] != ["lab"] or {"-h", "--help"} & set(words):
         return words, []
     own = 2 if words[1:] and not words[1].startswith("-") else 1

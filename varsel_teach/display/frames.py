@@ -25,7 +25,10 @@ _STEPPING = (
 def _as_image(svg: re.Match[str]) -> str:
     """Sanitisers remove inline SVG but keep images."""
     opaque = svg[0].replace("<svg ", '<svg style="background:#fff;color:#1c2430" ', 1)
-    return f'<img alt="{svg[1]}" src="data:image/svg+xml;base64,{b64encode(opaque.encode()).decode()}">'
+    return (
+        f'<img alt="{svg[1]}" '
+        f'src="data:image/svg+xml;base64,{b64encode(opaque.encode()).decode()}">'
+    )
 
 
 def static_view(frames: Sequence[tuple[str, str]]) -> str:

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from varsel_teach.display.figures import figure, literal
 from varsel_teach.display.palette import BLUE, GREY, ORANGE
@@ -44,7 +45,8 @@ def p_value_plot(path: StepPath) -> Figure:
     for rank, step in enumerate(path.steps):
         for term, value in zip(step.candidates, step.tests[1], strict=True):
             series[path.design.formula.labels[term]][rank] = max(value, 1e-16)
-    kept, others = [], []
+    kept: list[tuple[Line2D, str]] = []
+    others: list[tuple[Line2D, str]] = []
     for term, values in series.items():
         style = {"linewidth": 2.2} if term in path.terms else {"linewidth": 1, "color": GREY}
         (line,) = axes.plot(list(values), list(values.values()), "o-", markersize=4, **style)

@@ -128,7 +128,8 @@ class Canvas:
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{self.width}" height="{self.height}" '
             f'viewBox="0 0 {self.width} {self.height}" font-family="sans-serif" role="img" '
             f'aria-label="{escape(self.description)}"><svg x="{left}" y="{top}" width="{width}" '
-            f'height="{height}" viewBox="{left} {top} {width} {height}">{"".join(self.shapes)}</svg>'
+            f'height="{height}" viewBox="{left} {top} {width} '
+            f'{height}">{"".join(self.shapes)}</svg>'
             f"{''.join(self.labels)}</svg>"
         )
 

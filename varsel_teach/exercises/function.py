@@ -63,7 +63,7 @@ class Function(Answer):
             raise Unreadable(
                 f"Votre fonction doit accepter {count}, dans l'ordre de l'énoncé."
             ) from None
-        records = []
+        records: list[Any] = []
         for case, result in zip(self.cases, self.results, strict=True):
             try:
                 output = value(*deepcopy(case))

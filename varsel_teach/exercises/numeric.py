@@ -106,7 +106,9 @@ class Number(Answer):
 
 
 class Numbers(Answer):
-    """A vector or a matrix. If `expected` is a Series or a dict, labelled values may come in any order."""
+    """A vector or a matrix. If `expected` is a Series or a dict, labelled values may come in any
+    order.
+    """
 
     def __init__(
         self, expected: Any, mistakes: Mistakes = (), tolerance: float = RELATIVE_TOLERANCE

@@ -30,7 +30,7 @@ def with_solution(code: str) -> str:
 
 
 def with_blanks(code: str) -> str:
-    """In a function, a block becomes `...`; elsewhere, `name = ...` for the last name that it sets."""
+    """A block becomes `...` in a function; elsewhere `name = ...`, for the last name it sets."""
 
     def blank(block: re.Match[str]) -> str:
         if block[1]:

@@ -1,7 +1,9 @@
 """One variable's values: numbers or a factor, refused in French when they are neither."""
 
 import re
+import unicodedata
 from collections.abc import Hashable
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,11 +17,11 @@ IDENTIFIER_SHARE = 0.8  # of distinct values, above which a text column names ro
 MOSTLY_NUMBERS = 0.8
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([ T].*)?")
 
-Values = np.ndarray | pd.Categorical
+Values: TypeAlias = np.ndarray | pd.Categorical
 
 
 def row_name(rows: pd.Index, faulty: np.ndarray) -> Hashable:
-    return rows[int(np.argmax(faulty))]  # type: ignore[no-any-return]
+    return rows[int(np.argmax(faulty))]
 
 
 def _column(table: pd.DataFrame, name: str) -> np.ndarray:
@@ -36,13 +38,19 @@ def _column(table: pd.DataFrame, name: str) -> np.ndarray:
     return series.to_numpy(dtype=object)
 
 
+def _alphabetical(level: str) -> list[tuple[bool, str]]:
+    """As R sorts in a French locale: symbols first, case and accents aside."""
+    letters = unicodedata.normalize("NFD", level.casefold())
+    return [(letter.isalnum(), letter) for letter in letters if not unicodedata.combining(letter)]
+
+
 def as_factor(series: pd.Series) -> pd.Categorical:
-    """Levels as text: in a categorical's own order, else sorted, case aside, as R does."""
+    """Levels as text: in a categorical's own order, else sorted."""
     codes, levels = pd.factorize(series, sort=True)
     names = [f"{level:.15g}" if isinstance(level, float) else str(level) for level in levels]
     order = list(dict.fromkeys(names))
     if types.is_string_dtype(series) and not isinstance(series.dtype, pd.CategoricalDtype):
-        order.sort(key=str.casefold)
+        order.sort(key=_alphabetical)
     recode = pd.Index(order).get_indexer(pd.Index(names))
     return pd.Categorical.from_codes(recode[codes], categories=pd.Index(order))
 

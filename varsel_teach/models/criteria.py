@@ -66,7 +66,7 @@ def full_model_variance(design: Design) -> float:
     df = design.n - 1 - len(columns)
     if df < 1:
         return np.nan
-    rss = np.linalg.qr(vectors[np.append(columns, -1)].T, mode="r")[-1, -1] ** 2
+    rss = np.linalg.qr(vectors[np.append(columns, -1)].T).R[-1, -1] ** 2
     return max(float(rss), design.compressed.exact_rss) / df
 
 
@@ -121,7 +121,7 @@ def make_criterion(design: Design, name: str = "AIC", k: float | None = None) ->
 
 
 def nested_test(design: Design, gain: Any, df: Any, deviance: Any, size: Any) -> tuple[Any, Any]:
-    """Statistic and p-value (F, or likelihood ratio); `deviance` and `size` are the larger model's."""
+    """F or likelihood ratio, and its p-value; `deviance` and `size` are the larger model's."""
     gain = np.maximum(gain, 0)
     df = np.where(df > 0, df, np.nan)
     if not design.family.is_gaussian:

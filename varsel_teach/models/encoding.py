@@ -17,7 +17,7 @@ MAX_COLUMNS = 50_000
 MAX_CELLS = 400_000_000
 
 
-def with_text_names(data: object) -> tuple[pd.DataFrame, tuple[str, ...]]:
+def with_text_names(data: pd.DataFrame) -> tuple[pd.DataFrame, tuple[str, ...]]:
     if not isinstance(data, pd.DataFrame):
         raise VarselError(
             f"Les données doivent être un DataFrame de pandas, et non un {type(data).__name__}."

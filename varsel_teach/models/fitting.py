@@ -45,15 +45,16 @@ class Fit(Result):
     def _arguments(self, exog: pd.DataFrame | dict[str, Any] | None) -> dict[str, Any]:
         if exog is None:
             return {}
+        data: pd.DataFrame = exog
         if isinstance(exog, dict):
-            exog = pd.DataFrame({name: np.atleast_1d(values) for name, values in exog.items()})
-        matrix, offset = self.design.encoding.encode(exog)
+            data = pd.DataFrame({name: np.atleast_1d(values) for name, values in exog.items()})
+        matrix, offset = self.design.encoding.encode(data)
         rows = np.column_stack([np.ones(len(matrix)), matrix[:, self.estimated]])
-        table = pd.DataFrame(rows, index=exog.index, columns=self.model.exog_names)
+        table = pd.DataFrame(rows, index=data.index, columns=self.model.exog_names)
         return {"exog": table} | ({"offset": offset} if self.design.formula.offsets else {})
 
     def predict(self, exog: pd.DataFrame | dict[str, Any] | None = None, **options: Any) -> Any:
-        """Prédit la réponse moyenne pour de nouvelles lignes (par défaut, celles de l'ajustement)."""
+        """Prédit la réponse moyenne pour de nouvelles lignes (par défaut, celles du modèle)."""
         return self._results.predict(**(self._arguments(exog) | options))
 
     def get_prediction(
@@ -63,11 +64,11 @@ class Fit(Result):
         return self._results.get_prediction(**(self._arguments(exog) | options))
 
 
-class LinearFit(Fit, RegressionResultsWrapper):  # type: ignore[misc]
+class LinearFit(Fit, RegressionResultsWrapper):
     """Le résultat de `lm`."""
 
 
-class GeneralisedFit(Fit, GLMResultsWrapper):  # type: ignore[misc]
+class GeneralisedFit(Fit, GLMResultsWrapper):
     """Le résultat de `glm`, ou de `lm` avec un offset."""
 
 
@@ -126,9 +127,11 @@ def _generalised_result(
     model = GLM(y, exog, family, offset=design.offset if design.formula.offsets else None)
     model.df_model, model.df_resid = len(params) - 1, len(y) - len(params)
     model.scaletype = None
-    model.mu = model.predict(params)
+    with np.errstate(over="ignore"):  # the logit's exponential, under separation
+        model.mu = model.predict(params)
     model.scale = model.estimate_scale(model.mu)
     results = GLMResults(model, params, root @ root.T, model.scale, use_t=design.family.is_gaussian)
+    results._cache["mu"] = model.mu
     results.method, results.converged = "Newton", True
     return GeneralisedFit(results)
 

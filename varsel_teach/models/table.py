@@ -28,9 +28,9 @@ class Tabular(Result):
         return result
 
 
-class ResultTable(Tabular, pd.DataFrame):  # type: ignore[misc]
+class ResultTable(Tabular, pd.DataFrame):
     """Un DataFrame qui s'affiche en français."""
 
 
-class ResultSeries(Tabular, pd.Series):  # type: ignore[misc]
+class ResultSeries(Tabular, pd.Series):
     """Une Series qui s'affiche en français."""

@@ -19,7 +19,7 @@ class Stack(NamedTuple):
 
     vectors: np.ndarray  # flat: free columns and response, by coordinates
     dimension: np.ndarray
-    count: np.ndarray
+    free: np.ndarray  # the number of free terms
     terms: np.ndarray
     bounds: np.ndarray
     # Entry j describes the fixed terms plus the first j free ones.
@@ -87,19 +87,19 @@ def _overlap(directions: np.ndarray) -> float:
     power = directions @ directions.T
     for _ in range(3):
         power = power @ power
-    return dot(power.ravel(), power.ravel()) ** (1 / 16)  # type: ignore[no-any-return]
+    return dot(power.ravel(), power.ravel()) ** (1 / 16)
 
 
 @kernel
 def _node_vectors(stack: Stack, depth: int) -> np.ndarray:
-    shape = stack.bounds[depth, stack.count[depth]] + 1, stack.dimension[depth]
-    return stack.vectors[depth, : shape[0] * shape[1]].reshape(shape)  # type: ignore[no-any-return]
+    shape = stack.bounds[depth, stack.free[depth]] + 1, stack.dimension[depth]
+    return stack.vectors[depth, : shape[0] * shape[1]].reshape(shape)
 
 
 @kernel
 def _copy_terms(stack: Stack, source: int, order: np.ndarray, skipped: int, target: int) -> None:
     """Write a node that has the source's terms in `order`, less its first coordinates."""
-    stack.count[target] = len(order)
+    stack.free[target] = len(order)
     stack.dimension[target] = stack.dimension[source] - skipped
     for position, old in enumerate(order):
         stack.terms[target, position] = stack.terms[source, old]
@@ -119,7 +119,7 @@ def _copy_terms(stack: Stack, source: int, order: np.ndarray, skipped: int, targ
 def visit(stack: Stack, depth: int, records: Records, goal: Goal) -> None:
     """Move the node waiting at depth + 1 to `depth`, strongest terms first, and report it."""
     marginals, by_rank, max_size, max_rank, exact_rss = goal
-    draft, count = depth + 1, stack.count[depth + 1]
+    draft, count = depth + 1, stack.free[depth + 1]
     vectors = _node_vectors(stack, draft)
     basis = np.empty(len(vectors), dtype=np.int64)
     positions = np.arange(count)
@@ -151,7 +151,7 @@ def visit(stack: Stack, depth: int, records: Records, goal: Goal) -> None:
             and _required(mask, marginals) & ~mask == 0
         ):
             _record(records, row, prefix_rss, mask, total_rank)
-    stack.next_child[depth] = min(count, stack.count[depth] - 1) - 1
+    stack.next_child[depth] = min(count, stack.free[depth] - 1) - 1
 
 
 @kernel
@@ -160,7 +160,7 @@ def _is_promising(stack: Stack, depth: int, j: int, records: Records, goal: Goal
     if stack.ranks[depth, j] > goal.max_rank:
         return False
     rise = summed = stack.rises[depth, j]
-    for kept in range(stack.count[depth] - 1, j, -1):
+    for kept in range(stack.free[depth] - 1, j, -1):
         size = stack.sizes[depth, 0] + kept
         if size <= goal.max_size:
             if goal.by_rank:  # a model counts only if it beats every model of lower rank
@@ -179,7 +179,7 @@ def advance(stack: Stack, depth: int, records: Records, goal: Goal, budget: int)
     """Visit up to `budget` nodes; return the depth to resume from, or -1 at the end."""
     marginals = goal.marginals
     while depth >= 0 and budget > 0:
-        j, count = stack.next_child[depth], stack.count[depth]
+        j, count = stack.next_child[depth], stack.free[depth]
         if j < 0:
             depth -= 1
             continue
@@ -211,15 +211,23 @@ def start(vectors: np.ndarray, bounds: np.ndarray, records: Records, goal: Goal)
     """A stack whose root, with every term free, has been visited."""
     count = len(bounds) - 1
     depths = count + 3
+    per_depth = np.zeros(depths, dtype=np.int64)
+    per_term = np.zeros((depths, count + 1), dtype=np.int64)
     stack = Stack(
-        np.empty((depths, vectors.size)),
-        *np.zeros((2, depths), dtype=np.int64),
-        *np.zeros((5, depths, count + 1), dtype=np.int64),
-        np.zeros((depths, count)),
-        *np.zeros((2, depths)),
-        np.zeros(depths, dtype=np.int64),
+        vectors=np.empty((depths, vectors.size)),
+        dimension=per_depth.copy(),
+        free=per_depth.copy(),
+        terms=per_term.copy(),
+        bounds=per_term.copy(),
+        masks=per_term.copy(),
+        sizes=per_term.copy(),
+        ranks=per_term.copy(),
+        rises=np.zeros((depths, count)),
+        rss=np.zeros(depths),
+        overlap=np.zeros(depths),
+        next_child=per_depth.copy(),
     )
     stack.vectors[1], stack.dimension[1] = vectors.ravel(), vectors.shape[1]
-    stack.count[1], stack.terms[1, :count], stack.bounds[1] = count, np.arange(count), bounds
+    stack.free[1], stack.terms[1, :count], stack.bounds[1] = count, np.arange(count), bounds
     visit(stack, 0, records, goal)
     return stack

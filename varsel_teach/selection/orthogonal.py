@@ -72,7 +72,7 @@ def triangularise(
 
 @kernel
 def orthonormalise(rows: np.ndarray, count: int, tolerance: float) -> int:
-    """Move an orthonormal basis of the first `count` rows to the top, and take it out of the rest."""
+    """Put an orthonormal basis of the first `count` rows on top; project it out of the rest."""
     rank = 0
     for row in range(len(rows)):
         vector = rows[row]

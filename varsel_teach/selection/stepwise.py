@@ -47,7 +47,8 @@ class Neighbourhood:
         size, deviance, deviances, changes = self._scorer.score(positions, movable)
         if size >= design.n:
             raise VarselError(
-                f"Le modèle de départ a au moins autant de coefficients que de lignes ({design.n}) : "
+                f"Le modèle de départ a au moins autant de coefficients que de lignes "
+                f"({design.n}) : "
                 'il passe par tous les points. Utilisez direction="forward" depuis le modèle nul, '
                 "ou le Lasso (cv_lasso)."
             )
@@ -75,12 +76,13 @@ class Neighbourhood:
 
 
 def _best_by_criterion(step: Step) -> int | None:
-    sign = step.rules.criterion.sign
-    losses = step.values if sign > 0 else -step.values
+    losses, current, n = step.values, step.value, step.design.n
+    if step.rules.criterion.name == "adj_r2":  # same order, with the digits that R² loses near 1
+        losses = n * np.log(step.deviances / (n - step.size - step.changes))
+        current = n * np.log(step.deviance / (n - step.size))
     lowest = float(losses[losses.argmin()])
-    # Likelihoods grow with n; the adjusted R² stays near 1, where its last digits count.
-    noise = TIE * (abs(lowest) + step.design.n) if sign > 0 else 1e-15
-    if not lowest + noise < sign * step.value:
+    noise = TIE * (abs(lowest) + n)
+    if not lowest + noise < current:
         return None
     return int((losses <= lowest + noise).argmax())
 

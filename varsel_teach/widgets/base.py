@@ -66,7 +66,7 @@ def chips(names: Iterable[str], active: Iterable[str]) -> str:
     )
 
 
-class Explorer(widgets.VBox):  # type: ignore[misc]
+class Explorer(widgets.VBox):
     """Subclasses create their controls, call `assemble`, and write `view`."""
 
     title: str

@@ -101,7 +101,10 @@ class Lattice(Explorer):
 
         verdict = f"La recherche examine {len(examined)} modèles sur {len(values)} et "
         reached = sign * (last.value - values[best]) < 1e-9
-        optimum = f"{model_name([labels[t] for t in sorted(best)])} ({criterion_value(last, values[best])})"
+        optimum = (
+            f"{model_name([labels[t] for t in sorted(best)])} "
+            f"({criterion_value(last, values[best])})"
+        )
         if reached:
             verdict += f"atteint l'optimum : {optimum}."
         else:

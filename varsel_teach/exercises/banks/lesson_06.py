@@ -140,7 +140,8 @@ def missed_optimum() -> Number:
 @bank.exercise(
     "6.6",
     'Reprenez l\'appel qui a produit by_tests, avec direction="both".',
-    "Le seuil se règle avec alpha_in, que alpha_out suit par défaut. Le résultat a un attribut .moves.",
+    "Le seuil se règle avec alpha_in, que alpha_out suit par défaut. Le résultat a un "
+    "attribut .moves.",
 )
 def moves_by_tests() -> Moves:
     search = partial(step, "y ~ .", load_data("cement"), criterion="p_value")
@@ -241,8 +242,12 @@ bank.question(
     right="Le nombre de variables retenues.",
     because="Les candidats d'une étape ont tous la même pénalité : seul l'arrêt en dépend.",
     wrong={
-        "La première variable qui entre.": "C'est celle de plus petite SCR, pour les deux critères.",
-        "L'ordre d'entrée des variables retenues.": "À taille égale, seule la SCR classe les candidats.",
+        "La première variable qui entre.": (
+            "C'est celle de plus petite SCR, pour les deux critères."
+        ),
+        "L'ordre d'entrée des variables retenues.": (
+            "À taille égale, seule la SCR classe les candidats."
+        ),
         "La SCR de chaque candidat.": "La SCR vient de l'ajustement, pas du critère.",
     },
 )
@@ -253,7 +258,9 @@ bank.question(
     because="Deux variables sont entrées : on essaie chacune des huit autres.",
     wrong={
         "10": "Ce serait le cas dans les deux sens, où l'on essaie aussi les deux retraits.",
-        "120": "C'est le nombre de tous les modèles à trois variables ; on garde les deux premières.",
+        "120": (
+            "C'est le nombre de tous les modèles à trois variables ; on garde les deux premières."
+        ),
         "7": "Au début de la troisième étape, deux variables seulement sont entrées.",
     },
 )

@@ -1,0 +1,19 @@
+# From this folder: conda env create -f environment.yml && conda activate varsel && varsel lab
+name: varsel
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - pip
+  - jupyterlab>=4.3
+  - ipywidgets>=8.1
+  - matplotlib-base>=3.9
+  - statsmodels>=0.14.5
+  - formulaic>=1.1
+  - numba>=0.61
+  - pytest
+  - nbval
+  # The course, and the dependencies of pyproject.toml that conda has not already provided.
+  - pip:
+      - .

@@ -1,0 +1,66 @@
+import json
+from urllib.error import HTTPError
+from urllib.request import urlopen
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.support import run_notebook, running_lab
+from varsel_teach.exercises.record import MIME_TYPE
+
+expect.set_options(timeout=60_000)
+
+
+def scroll_to(page, source):
+    """JupyterLab only draws the cells in view."""
+    page.evaluate(
+        """async source => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            notebook.activeCellIndex = notebook.widgets.findIndex(
+                ({model}) => model.type === 'code' && model.sharedModel.source.includes(source));
+            await notebook.scrollToItem(notebook.activeCellIndex, 'start');
+        }""",
+        source,
+    )
+    return page.locator(".jp-CodeCell.jp-mod-active")
+
+
+def test_a_student_works_through_lesson_6(browser, tmp_path):
+    folder = tmp_path / "mon cours d'été"
+    with running_lab(folder) as (address, token):
+        with pytest.raises(HTTPError, match="403"):
+            urlopen(f"{address}/api/contents")
+        page = browser.new_page(viewport={"width": 1300, "height": 1400})
+        page.goto(f"{address}/?token={token}")
+        expect(page.get_by_role("menuitem", name="Fichier")).to_be_visible()
+        page.get_by_role("link", name="La sélection pas à pas").click()
+        expect(page.get_by_role("heading", name="Leçon 6")).to_be_visible()
+        run_notebook(page)
+
+        stepper = scroll_to(page, "vt.explore(forward)")
+        stepper.get_by_role("button", name="Suivant").click()
+        expect(stepper).to_contain_text("Ajouter IL4 fait passer l'AIC de 60.653 à 53.520")
+        page.keyboard.press("Enter")
+        expect(stepper).to_contain_text("Étape 3 sur 5")
+        stepper.get_by_label("Critère").select_option("BIC")
+        expect(stepper).to_contain_text("Étape 1 sur 4")
+        stepper.locator(".widget-play button").first.click()
+        expect(stepper).to_contain_text("Aucun mouvement n'améliore le BIC (56.766)")
+
+        exercise = scroll_to(page, 'exercise("6.3")')
+        expect(exercise).to_contain_text("à faire")
+        for answer, verdict in (("Education", "la plus utile"), ("Examination", "c'est juste")):
+            exercise = scroll_to(page, 'exercise("6.3")')
+            exercise.locator(".cm-content").fill(f'vt.exercise("6.3").check("{answer}")')
+            page.keyboard.press("Control+Enter")
+            expect(exercise).to_contain_text(verdict)
+
+        quiz = scroll_to(page, "vt.quiz")
+        quiz.get_by_label("Il s'arrête et garde le modèle courant.").check()
+        expect(quiz).to_contain_text("Justes du premier coup : 1")
+        page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+
+    cells = json.loads((folder / "06_pas_a_pas.ipynb").read_bytes())["cells"]
+    records = [o.get("data", {}).get(MIME_TYPE, {}) for c in cells for o in c.get("outputs", [])]
+    assert [r["answer"] for r in records if r.get("exercise") == "6.3"] == [["examination"]]
+    assert [r["score"] for r in records if "quiz" in r] == [1]

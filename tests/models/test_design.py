@@ -1,0 +1,129 @@
+import unicodedata
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import varsel_teach as vt
+from varsel_teach.models.formula import parse_formula
+
+
+@pytest.fixture
+def data():
+    return vt.simulate(40, 3).assign(g=list("abcd") * 10)
+
+
+@pytest.mark.parametrize(
+    ("right", "terms"),
+    [
+        ("1", ""),
+        (". - b", "a c"),
+        ("b * a", "b a b:a"),
+        ("(a + b + c)^2 - c:a", "a b c a:b b:c"),
+        (".^2", "a b c a:b a:c b:c"),
+        ("a:b + c + b:a", "c a:b"),
+        ("log(a) + I(b^2) + I(b ^ 2) + offset(log(c))", "log(a) I(b^2)"),
+    ],
+)
+def test_terms_are_expanded_and_ordered_as_in_r(right, terms):
+    assert parse_formula(f"y ~ {right}", ("y", "a", "b", "c")).labels == terms.split()
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Infant.Mortality",
+        "âge",
+        "class",
+        "C",
+        "I",
+        "log",
+        "1990",
+        "NG/m²",
+        "Part agricole (%)",
+        "a:b",
+        "a`b\\",
+        "<b>$x^$</b>",
+        "__import__('os')",
+        "y ~ x",
+        "Intercept ",
+        "v0",
+    ],
+)
+def test_any_name_works_and_comes_back_as_typed(data, name):
+    data = data.rename(columns={"x1": name})
+    path = vt.step("y ~ .", data, keep=[name])
+    assert path.terms[0] == path.model.params.index[1] == name
+    assert_allclose(vt.lm(path.formula, data).predict(data), path.model.fittedvalues)
+    assert "<b>" not in path._repr_html_() + vt.explore(path).panel.value
+    assert vt.step("y ~ .", data).plot()._repr_png_().startswith(b"\x89PNG")
+
+
+def test_accents_match_however_they_are_encoded(data):
+    decomposed = unicodedata.normalize("NFD", "âge")
+    assert vt.lm("y ~ âge", data.rename(columns={"x1": decomposed})).terms == [decomposed]
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        ("y ~ X1", "Vouliez-vous dire « x1 »"),
+        ("y x1", "réponse ~ termes"),
+        ("y ~", "mal écrite"),
+        ("y ~ x1 +", "mal écrite"),
+        ("y ~ x1 x2", "mal écrite"),
+        ("y ~ (x1 + x2", "mal écrite"),
+        ("y ~ log(x1", "parenthèse"),
+        ("y ~ x1 - 1", "constante"),
+        ("y ~ x1^2", r"I\(x\^2\)"),
+        ("y ~ y + x1", "réponse"),
+        ("y ~ open(x1)", "fonction « open »"),
+        ("y ~ I(x1[0])", "Impossible de calculer"),
+        ("y ~ I(g * 2)", "numériques"),
+        ("y ~ log(x1)", r"log\(x1\).*ligne d'indice \d+"),
+        ("g ~ x1", "« g » contient du texte.*ligne"),
+        ("y ~ .^40", "trop de termes"),
+    ],
+)
+def test_bad_formulas(data, formula, message):
+    with pytest.raises(vt.VarselError, match=message):
+        vt.lm(formula, data)
+
+
+@pytest.mark.parametrize(
+    ("column", "message"),
+    [
+        ([f"patient {i}" for i in range(40)], "« z » ressemble à un identifiant"),
+        (pd.date_range("2020", periods=40), "« z » contient des dates"),
+        ([f"0{1 + i % 9}/03/2020" for i in range(40)], "« z » contient des dates"),
+        ([*map(str, range(39)), "inconnu"], "« z ».*« inconnu ».*39"),
+        ([f"{i % 9},5" for i in range(40)], "« z » sont du texte"),
+        ([*range(39), np.inf], "« z ».*39"),
+        ([np.nan] * 40, r"z \(40\)"),
+    ],
+)
+def test_bad_columns(data, column, message):
+    with pytest.raises(vt.VarselError, match=message):
+        vt.step("y ~ .", data.assign(z=column))
+
+
+@pytest.mark.parametrize(("family", "value"), [("poisson", -1), ("poisson", 0.5), ("binomial", 2)])
+def test_impossible_response_names_the_column_and_the_row(family, value):
+    data = vt.simulate(40, 3, family=family)
+    data.loc[7, "y"] = value
+    with pytest.raises(vt.VarselError, match=r"« y ».*indice 7"):
+        vt.glm("y ~ .", data, family)
+
+
+def test_nullable_and_categorical_columns_read_like_plain_ones(data):
+    data.loc[3, "x2"] = np.nan
+    typed = data.convert_dtypes().astype({"g": pd.CategoricalDtype(list("abcde"))})
+    assert_allclose(vt.lm("y ~ .", typed).params, vt.lm("y ~ .", data).params)
+
+
+def test_data_must_be_a_table_with_distinct_names(data):
+    with pytest.raises(vt.VarselError, match="DataFrame"):
+        vt.lm("y ~ .", data.to_numpy())
+    with pytest.raises(vt.VarselError, match=r"même nom.*x1"):
+        vt.lm("y ~ .", data.rename(columns={"x2": "x1"}))

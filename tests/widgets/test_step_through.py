@@ -1,0 +1,68 @@
+import pytest
+
+import varsel_teach as vt
+from tests.widgets.driving import button_named, drive, press
+from varsel_teach.widgets.lattice import Lattice
+
+
+@pytest.fixture
+def cement():
+    return vt.step("y ~ .", vt.load_data("cement"), criterion="BIC")
+
+
+def test_every_control(cement):
+    drive(vt.explore(cement))
+    drive(Lattice(cement))
+    drive(vt.explore(vt.step("y ~ .", vt.simulate(80, 4, family="poisson"), family="poisson", k=3)))
+
+
+def test_stepping_stops_at_both_ends(cement):
+    widget = vt.explore(cement)
+    press(widget.previous)
+    assert "Ajouter x4" in widget.panel.value
+    for _ in range(3):
+        press(widget.next)
+    assert "Retirer x4" in widget.panel.value
+    for _ in range(3):
+        press(widget.next)
+    assert "Étape 5 sur 5" in widget.panel.value
+    assert [label for label, _ in widget.frames()] == [f"Étape {rank}" for rank in range(1, 6)]
+
+
+def test_settings_restart_the_search(cement):
+    widget = vt.explore(cement)
+    press(widget.next)
+    widget.direction.value = "backward"
+    assert widget.path.moves == ["- x3", "- x4"]
+    assert "Étape 1 sur 3" in widget.panel.value
+    widget.criterion.value = "AIC"
+    assert widget.path.moves == ["- x3"]
+
+
+def test_impossible_setting_is_explained_and_can_be_undone():
+    widget = vt.explore(vt.step("y ~ .", vt.simulate(8, 10)))
+    widget.direction.value = "backward"
+    assert "Lasso" in widget.panel.value
+    widget.direction.value = "forward"
+    assert "Étape 1" in widget.panel.value
+
+
+def test_student_plays_and_is_compared_with_the_algorithm(cement):
+    widget = vt.explore(cement, play=True)
+    assert "59.982" not in widget.panel.value
+    press(button_named(widget, "+ x2"))
+    assert "aurait joué « + x4 »" in widget.panel.value
+    press(button_named(widget, "+ x1"))
+    assert "Bien joué" in widget.panel.value
+    press(button_named(widget, "S'arrêter"))
+    assert "Votre modèle : x2 + x1 (27.115)" in widget.panel.value
+    press(button_named(widget, "Recommencer"))
+    assert "72.009" in widget.panel.value
+
+
+def test_lattice_shows_a_missed_optimum(cement):
+    lattice = Lattice(cement)
+    assert "atteint" in lattice.panel.value
+    lattice.direction.value = "forward"
+    assert "11 modèles sur 16" in lattice.panel.value
+    assert "manque" in lattice.panel.value
