@@ -95,7 +95,8 @@ def pairs(data: pd.DataFrame) -> Figure:
         ends = dict(round_values[:1] + round_values[-1:])
         marks += [(column, inside(column, value), label) for value, label in ends.items()]
     labels = [label for *_, label in marks]
-    axes.set_xticks([column + share for column, share, _ in marks], labels, rotation=90)
+    rotation = 90 if max(map(len, labels)) > 3 else 0
+    axes.set_xticks([column + share for column, share, _ in marks], labels, rotation=rotation)
     axes.set_yticks([row + 1 - share for row, share, _ in marks], labels)
     axes.tick_params(labelsize=min(8, cell / 5), length=2, color=GREY)
     return canvas
