@@ -1,0 +1,80 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.widgets.driving import button_named, drive, press
+from varsel_teach import VarselError
+from varsel_teach.widgets.derivation import MAX_LINES, Derivation, mathml
+
+LINES = [
+    (r"\ln L = \ln \prod_{i=1}^n f(y_i)", "Définition."),
+    (r"= \sum_{i=1}^n \ln f(y_i)", "Le produit devient une somme."),
+    (r"= -\frac{n}{2} \ln(2\pi)", "On regroupe."),
+]
+
+
+def reasons_in(html):
+    return [reason for _, reason in LINES if reason in html]
+
+
+def test_every_control_works():
+    drive(Derivation("Calcul", LINES))
+
+
+def test_lines_appear_one_at_a_time_and_earlier_ones_stay():
+    derivation = Derivation("Calcul", LINES)
+    for count in (1, 2, 3, 3):
+        assert derivation.panel.value.count("<math") == count
+        assert reasons_in(derivation.panel.value) == [reason for _, reason in LINES[:count]]
+        press(derivation.next)
+    press(derivation.previous)
+    assert "ligne 2 sur 3" in derivation.panel.value
+    assert LINES[1][1] in derivation.panel.value.split('class="vt-line vt-latest"')[1]
+
+
+def test_one_button_shows_everything():
+    derivation = Derivation("Calcul", LINES)
+    press(button_named(derivation, "Tout afficher"))
+    assert len(reasons_in(derivation.panel.value)) == 3
+
+
+def test_static_view_shows_every_line_once_and_leaves_the_widget_at_its_start():
+    derivation = Derivation("Calcul", LINES)
+    static = derivation._repr_mimebundle_()["text/html"]
+    assert static.count("<math") == len(reasons_in(static)) == 3
+    assert "\\" not in static
+    assert derivation.panel.value.count("<math") == 1
+
+
+def test_a_single_line_is_a_derivation():
+    drive(Derivation("Calcul", LINES[:1]))
+
+
+def test_formulas_are_well_formed_even_with_inequalities_in_text():
+    root = ElementTree.fromstring(mathml(r"\alpha < 1 \text{si a<b}"))
+    assert "".join(root.itertext()).replace("\xa0", " ") == "α<1si a<b"
+
+
+def test_title_and_justifications_are_escaped():
+    html = Derivation("a<b", [("x", "car p<n")]).panel.value
+    assert "a&lt;b" in html
+    assert "p&lt;n" in html
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ([], "liste de couples"),
+        ("x = 1", "liste de couples"),
+        (["ab"], "liste de couples"),
+        ([("x", None)], "liste de couples"),
+        ([("x", "")] * (MAX_LINES + 1), "coupez"),
+        ([("x^", "")], "accolades"),
+        ([(r"\frac{1}", "")], "manque un argument"),
+        ([(r"\sigam", "")], "sigam est inconnue"),
+        ([("\beta", "")], "sans ce r"),
+    ],
+)
+def test_bad_lines_are_explained(lines, message):
+    with pytest.raises(VarselError, match=message):
+        Derivation("Calcul", lines)
