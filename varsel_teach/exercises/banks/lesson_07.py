@@ -1,0 +1,238 @@
+"""Lesson 7: the final choice."""
+
+from math import exp
+
+import pandas as pd
+from scipy import stats
+
+from varsel_teach.data.bundled import load_data
+from varsel_teach.data.simulation import simulate
+from varsel_teach.exercises.bank import Bank
+from varsel_teach.exercises.function import Function
+from varsel_teach.exercises.numeric import Number
+from varsel_teach.exercises.verbal import Choice, Terms
+from varsel_teach.models.comparison import anova
+from varsel_teach.models.fitting import lm
+from varsel_teach.selection.subsets import regsubsets
+
+bank = Bank()
+
+
+@bank.exercise(
+    "7.1",
+    "Peut-on obtenir l'un des modèles en annulant des coefficients de l'autre ?",
+    "L'ordre des modèles et des variables ne compte pas. La réponse, elle, doit être la même.",
+)
+def nested_pair() -> Choice:
+    return Choice(
+        "b",
+        list("abcd"),
+        [
+            ("a", "Être plus petit ne suffit pas : IL1 n'est pas dans le grand modèle."),
+            ("c", "Regardez à gauche du ~ : ces SCR ne sont pas dans la même unité."),
+            ("d", "Chacun de ces modèles a une variable que l'autre n'a pas."),
+        ],
+    )
+
+
+@bank.exercise(
+    "7.2",
+    "Rejette-t-on H0 pour les petites ou pour les grandes valeurs de F ?",
+    "Le second nombre de degrés de liberté est celui du modèle qui sert à estimer σ².",
+)
+def repaired_p_value() -> Number:
+    fisher, n, small, large = 3.2, 40, 3, 6
+    right, wrong = (stats.f(large - small, n - size - 1) for size in (large, small))
+    return Number(
+        right.sf(fisher),
+        [
+            (wrong.cdf(fisher), "Les deux erreurs sont encore là : le côté, et les ddl."),
+            (right.cdf(fisher), "Les ddl sont justes, mais c'est l'aire à gauche de F."),
+            (wrong.sf(fisher), "Le côté est le bon ; ces ddl sont ceux du petit modèle."),
+            (
+                stats.f.sf(fisher, large - small, n - large),
+                "Presque : la constante coûte aussi un degré de liberté.",
+            ),
+        ],
+    )
+
+
+@bank.exercise(
+    "7.3",
+    "Ajustez les deux modèles avec smf.ols(formule, data).fit(), puis suivez la formule de Tn.",
+    "Le nombre de coefficients testés est la différence des deux .df_resid.",
+    "Terminez par stats.f.sf(F, coefficients testés, ddl résiduels du grand modèle).",
+)
+def nested_test() -> Function:
+    def test(data: pd.DataFrame, small: str, large: str) -> pd.Series:
+        return anova(lm(small, data), lm(large, data)).iloc[-1]
+
+    def undivided(data: pd.DataFrame, small: str, large: str) -> float:
+        row = test(data, small, large)
+        return float(stats.f.sf(row["F"] * row["df"], row["df"], row["df_resid"]))
+
+    def small_variance(data: pd.DataFrame, small: str, large: str) -> float:
+        row = test(data, small, large)
+        fisher = row["gain"] / row["df"] / lm(small, data).scale
+        return float(stats.f.sf(fisher, row["df"], row["df_resid"]))
+
+    data = simulate(30, 5, coef=[1, 0.4, 0.3], seed=1)
+    return Function(
+        lambda *case: test(*case)["p_value"],
+        [
+            (data, "y ~ x1", "y ~ x1 + x2"),
+            (data, "y ~ x1 + x2", "y ~ x1 + x2 + x3 + x4 + x5"),
+            (simulate(45, 2, coef=[0.3], seed=2), "y ~ 1", "y ~ x1 + x2"),
+        ],
+        [
+            (lambda *case: test(*case)["F"], "C'est la statistique F ; on attend sa p-valeur."),
+            (lambda *case: 1 - test(*case)["p_value"], "C'est l'aire à gauche de F."),
+            (undivided, "Divisez la baisse de SCR par le nombre de coefficients testés."),
+            (small_variance, "Au dénominateur, σ² s'estime dans le grand modèle."),
+        ],
+    )
+
+
+@bank.exercise(
+    "7.4",
+    "Une courbure déplace le centre du nuage ; un défaut de variance change son épaisseur.",
+    "Comparez la dispersion des résidus pour les petites et les grandes valeurs ajustées.",
+)
+def diagnosis() -> Choice:
+    return Choice(
+        "variance",
+        {"courbure": ["linéarité"], "variance": ["entonnoir"], "aucun": ["aucune"]},
+        [
+            ("courbure", "La tendance s'écarte peu de zéro, au regard de l'épaisseur du nuage."),
+            ("aucun", "Le nuage a-t-il la même épaisseur à gauche et à droite ?"),
+        ],
+    )
+
+
+@bank.exercise(
+    "7.5",
+    "Une ligne est utilisable si le plus grand des modèles comparés peut s'en servir.",
+    'ozone[["a", "b"]] garde deux colonnes ; .dropna() retire ensuite les lignes incomplètes.',
+)
+def common_rows() -> Number:
+    ozone = load_data("ozone")
+    used = ozone[["ozone", "humidity", "temp_el_monte", "wind"]]
+    return Number(
+        len(used.dropna()),
+        [
+            (len(ozone.dropna()), "Vous perdez des lignes à cause de colonnes qui ne servent pas."),
+            (len(used.drop(columns="ozone").dropna()), "La réponse aussi a des trous."),
+            (len(ozone), "Certains modèles ne peuvent pas utiliser toutes ces lignes."),
+            (
+                len(ozone) - int(used.isna().sum().sum()),
+                "Une ligne qui a plusieurs trous ne se retire qu'une fois.",
+            ),
+        ],
+    )
+
+
+@bank.exercise(
+    "7.6",
+    'De combien le logarithme du salaire augmente-t-il ? Le coefficient est final.params["Runs"].',
+    "Ajouter d au logarithme multiplie le salaire par np.exp(d). Reste à en faire un pourcentage.",
+)
+def salary_increase() -> Number:
+    fit = lm("log(Salary) ~ Runs + PutOuts + log(Years)", load_data("hitters"))
+    slope = fit.params["Runs"]
+    factor = exp(30 * slope)
+    return Number(
+        100 * (factor - 1),
+        [
+            (100 * 30 * slope, "Cette approximation ne vaut que pour une petite variation."),
+            (30 * slope, "C'est la hausse du logarithme : revenez au salaire."),
+            (factor, "C'est le facteur multiplicatif : convertissez-le en hausse, en %."),
+            (factor - 1, "C'est la bonne proportion : donnez-la en %, comme 12.5."),
+            (100 * factor, "C'est le nouveau salaire en % de l'ancien ; on demande la hausse."),
+            (30 * 100 * (exp(slope) - 1), "Les pourcentages se composent, sans s'additionner."),
+        ],
+    )
+
+
+@bank.exercise(
+    "7.7",
+    'La formule commence par "log(ozone) ~ . - month" ; écartez de même les trois autres colonnes.',
+    "Donnez ozone tel quel à vt.regsubsets, qui ne retire que les lignes nécessaires, puis "
+    'utilisez .best("aic").',
+)
+def ozone_study() -> Terms:
+    ozone, scope = load_data("ozone"), "~ . - month - day - weekday - temp_el_monte"
+    search = regsubsets(f"log(ozone) {scope}", ozone)
+    return Terms(
+        search.best("aic"),
+        [
+            (
+                search.best("bic"),
+                "Deux causes possibles : le critère par défaut, qui est le BIC, ou un dropna sur "
+                "tout le tableau, qui perd des lignes à cause de temp_el_monte.",
+            ),
+            (regsubsets(f"ozone {scope}", ozone).best("aic"), "Il manque le logarithme."),
+        ],
+    )
+
+
+bank.question(
+    "Le test de Fisher du modèle retenu contre le modèle complet donne une p-valeur de 0,29. "
+    "Que peut-on écrire ?",
+    right="Le modèle complet ne fait pas significativement mieux.",
+    because="On ne rejette pas le petit modèle, ce qui ne prouve pas qu'il soit vrai.",
+    wrong={
+        "Il est prouvé que les variables écartées n'ont aucun effet.": (
+            "Leur effet peut être trop faible pour être détecté avec ces données."
+        ),
+        "Le modèle retenu a 29 % de chances d'être le bon.": (
+            "Une p-valeur n'est pas la probabilité d'une hypothèse."
+        ),
+        "Il faut revenir au modèle complet.": "C'est une petite p-valeur qui y inviterait.",
+    },
+)
+bank.question(
+    "Le BIC vaut 3818 pour un modèle de Salary, et 530 pour un modèle de log(Salary). "
+    "Lequel est le meilleur ?",
+    right="Ces deux BIC ne permettent pas de le dire.",
+    because="Les réponses diffèrent, donc l'unité de la SCR aussi. Regardez les résidus.",
+    wrong={
+        "Le second, de très loin.": "Compter les salaires en millions ferait aussi chuter le BIC.",
+        "Le premier, de très loin.": "Un BIC se minimise, et pour une même réponse.",
+        "Celui que désigne un test de Fisher entre les deux.": "Il exige aussi la même réponse.",
+    },
+)
+bank.question(
+    "Parmi 50 candidates, une sélection en retient 4, toutes significatives à 5 %. Qu'en penser ?",
+    right="Du pur bruit pourrait donner cela.",
+    because="Elles ont été choisies pour leur bon ajustement, ce que leurs p-valeurs ignorent.",
+    wrong={
+        "Chacune a un effet, avec un risque d'erreur de 5 %.": (
+            "Ce risque ne vaut que pour un test décidé avant de voir les données."
+        ),
+        "Les 46 autres sont sans effet.": "Une variable utile peut être masquée par sa doublure.",
+        "Le modèle est validé.": "Ces tests ne vérifient ni la sélection ni les hypothèses.",
+    },
+)
+bank.question(
+    "Les résidus du modèle retenu forment un entonnoir, et la réponse est positive. Que tenter ?",
+    right="Prendre le logarithme de la réponse et refaire la sélection.",
+    because="Les variables utiles sur la nouvelle échelle ne sont pas forcément les mêmes.",
+    wrong={
+        "Retirer les lignes de plus grand résidu, jusqu'à ce qu'il disparaisse.": (
+            "Ce serait adapter les données au modèle."
+        ),
+        "Remplacer le BIC par l'AIC.": "Les deux supposent une variance constante.",
+        "Rien, si le R² est élevé.": "Le R² ne dit rien des hypothèses sur les erreurs.",
+    },
+)
+bank.question(
+    "Avec statsmodels, ajouter une variable à laquelle manquent 30 valeurs sur 100 fait chuter "
+    "l'AIC. Que faire d'abord ?",
+    right="Réajuster les deux modèles sur les 70 lignes communes.",
+    because="La log-vraisemblance est une somme sur les lignes : il faut les mêmes des deux côtés.",
+    wrong={
+        "La garder, puisque l'AIC baisse.": "La perte de 30 lignes peut tout expliquer.",
+        "Comparer plutôt les BIC.": "Le BIC dépend lui aussi des lignes utilisées.",
+        "Remplacer les valeurs manquantes par des zéros.": "Ce serait inventer des mesures.",
+    },
+)
