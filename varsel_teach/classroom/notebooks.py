@@ -37,6 +37,8 @@ def generate(source: Any, rewrite: Callable[[str], str], keep_solutions: bool) -
         cell = deepcopy(original)
         cell.id = f"cell-{position}"  # jupytext draws new ids at each reading
         cell.metadata = {"tags": tags(cell)} if tags(cell) else {}
+        if "folded" in tags(cell):
+            cell.metadata["jupyter"] = {"source_hidden": True}
         if cell.cell_type == "code":
             cell.source = rewrite(cell.source)
         else:

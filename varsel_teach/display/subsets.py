@@ -35,7 +35,7 @@ def ranked(models: pd.DataFrame, scale: str) -> pd.DataFrame:
 
 def with_winner(subsets: Subsets, scale: str) -> pd.DataFrame:
     """The winner, then the stored models: with factors, it need not be one of them."""
-    winner = ranked(subsets._contenders, scale).head(1)
+    winner = ranked(subsets.contenders, scale).head(1)
     return pd.concat([winner, subsets.table_with_null], ignore_index=True).drop_duplicates("terms")
 
 

@@ -151,6 +151,11 @@ class Chart(Canvas):
         y_ticks: dict[float, str] | None = None,
     ) -> None:
         super().__init__(x, y, title, size)
+        longest = max(map(len, (y_ticks or {}).values()), default=0)
+        self.margins = (
+            max(self.margins[0], 7 * longest + (26 if y_label else 8)),
+            *self.margins[1:],
+        )
         middle = (x[0] + x[1]) / 2
         self.text(middle, y[1], title, shift=(0, -11), size=14)
         self.text(middle, y[0], x_label, shift=(0, 37))

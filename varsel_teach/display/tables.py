@@ -27,6 +27,12 @@ HEADERS = {
     "coef": "Estimation",
     "std_error": "Erreur type",
     "stars": "",
+    "lambda": "λ",
+    "active": "Coefficients non nuls",
+    "explained": "Déviance expliquée",
+    "weighted_deviance": "Déviance pondérée",
+    "within_half": "Part à ±0.5",
+    "frequency": "Fréquence",
 }
 SMALLEST_P_VALUE = 2e-16
 STAR_LEVELS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
@@ -71,7 +77,7 @@ def format_column(name: object, values: pd.Series) -> list[str]:
     if name in ("df", "df_resid"):
         return ["" if isnan(value) else f"{value:.0f}" for value in values]
     largest = max((abs(value) for value in values if isfinite(value)), default=0)
-    if name in ("coef", "std_error") or not 1e-3 <= largest < 1e9:
+    if name in ("coef", "std_error", "lambda") or not 1e-3 <= largest < 1e9:
         return [number(value) for value in values]
     # As R does: the same decimals down a column, so that it reads at a glance.
     decimals = min(max(0, 4 - floor(log10(largest))), 4 if largest > 0.1 else 6)

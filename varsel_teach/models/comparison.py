@@ -140,12 +140,11 @@ def vif(fit: Fit) -> ResultSeries:
     """
     fit = require_fit(fit)
     design = fit.design
-    bounds = design.encoding.bounds
     # In scaled units, the covariance of the slopes keeps its digits whatever the data's units.
     norms = design.compressed.norms[fit.estimated]
     covariance = np.asarray(fit.normalized_cov_params)[1:, 1:] * np.outer(norms, norms)
     precision = np.linalg.inv(covariance)
-    owners = np.searchsorted(bounds, fit.estimated, side="right") - 1
+    owners = design.owners[fit.estimated]
     values = []
     for term in range(len(fit.terms)):
         block = np.ix_(owners == term, owners == term)

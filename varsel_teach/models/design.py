@@ -26,6 +26,7 @@ class Design:
     offset: np.ndarray
     data: pd.DataFrame  # the rows in use, with all their columns
     kept: np.ndarray  # their positions in the user's table
+    n_given: int  # rows of the user's table
     notes: tuple[str, ...]
 
     @property
@@ -40,9 +41,17 @@ class Design:
     def compressed(self) -> Compressed:
         return compress(self.matrix, self.y - self.offset)
 
+    @cached_property
+    def owners(self) -> np.ndarray:
+        """Each column's term."""
+        return np.repeat(np.arange(len(self.formula.terms)), np.diff(self.encoding.bounds))
+
     def columns_of(self, terms: Iterable[int]) -> np.ndarray:
         bounds = self.encoding.bounds
         return np.array([c for t in terms for c in range(bounds[t], bounds[t + 1])], dtype=int)
+
+    def terms_of(self, columns: np.ndarray) -> np.ndarray:
+        return np.unique(self.owners[columns])
 
     def with_terms(self, terms: Iterable[int]) -> "Design":
         """A smaller model on the same rows."""
@@ -57,7 +66,7 @@ class Design:
         return replace(
             self,
             y=self.y[rows],
-            matrix=self.matrix[rows],
+            matrix=self.matrix.T.take(rows, axis=1).T,
             offset=self.offset[rows],
             data=self.data.iloc[rows],
             kept=self.kept[rows],
@@ -84,11 +93,21 @@ def _require_rows(count: int, notes: list[str]) -> None:
         raise VarselError(" ".join([shortage, *notes]))
 
 
-def build_design(formula: str, data: pd.DataFrame, family: str = "gaussian") -> Design:
+def build_design(
+    formula: str,
+    data: pd.DataFrame,
+    family: str = "gaussian",
+    reserved: tuple[str, ...] = (),
+    pairwise: bool = False,
+) -> Design:
+    """`.` leaves out the `reserved` columns; `pairwise` crosses all the simple terms."""
     if not isinstance(formula, str):
         raise VarselError('Le premier argument doit être une formule, par exemple "y ~ x1 + x2".')
     data, names = with_text_names(data)
-    parsed = parse_formula(formula, names)
+    parsed = parse_formula(formula, names, reserved)
+    if pairwise:
+        parsed = parsed.with_pairs()
+    n_given = len(data)
     distribution = get_family(family)
     label = [data.attrs["label"]] if "label" in data.attrs else []
     table = data if list(names) == parsed.columns else data[parsed.columns]
@@ -117,4 +136,6 @@ def build_design(formula: str, data: pd.DataFrame, family: str = "gaussian") -> 
     columns.check_response(parsed.response.label, y, table.index, distribution)
     # Results are built lazily: a shallow copy, copied on write, shields them from later edits.
     snapshot = data.copy(deep=False)
-    return Design(encoding, distribution, y, matrix, offset, snapshot, kept, (*label, *notes))
+    return Design(
+        encoding, distribution, y, matrix, offset, snapshot, kept, n_given, (*label, *notes)
+    )

@@ -33,6 +33,10 @@ class Family:
             return np.asarray(2 * special.kl_div(y, mean))
         return np.asarray(2 * (special.rel_entr(y, mean) + special.rel_entr(1 - y, 1 - mean)))
 
+    def saturated_loss(self, y: np.ndarray) -> float:
+        """What to subtract from the kernels' loss to get the deviance."""
+        return 2 * float(np.sum(y - special.xlogy(y, y))) if self.code == POISSON_CODE else 0.0
+
     def saturated_log_likelihood(self, y: np.ndarray) -> float:
         """Of a discrete family: ln L is this, less half the deviance."""
         if self.code == POISSON_CODE:

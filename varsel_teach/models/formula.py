@@ -7,7 +7,7 @@ names as attributes, and run function calls as Python.
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import combinations
 from math import comb
@@ -97,6 +97,16 @@ class Formula:
                 ) from None
         return list(dict.fromkeys(found))
 
+    def with_pairs(self) -> "Formula":
+        simple = [term[0] for term in self.terms if len(term) == 1]
+        if (count := comb(len(simple), 2)) > MAX_TERMS:
+            raise VarselError(
+                f"{len(simple)} termes donnent {count} interactions, pour une limite de "
+                f"{MAX_TERMS}. Retirez des termes, ou passez interactions=False."
+            )
+        pairs = [pair for pair in combinations(simple, 2) if frozenset(pair) not in self.positions]
+        return replace(self, terms=tuple(sorted([*self.terms, *pairs], key=len)))
+
     def subset(self, positions: Iterable[int]) -> "Formula":
         return Formula(self.response, tuple(self.terms[i] for i in positions), self.offsets)
 
@@ -181,7 +191,7 @@ def _expand(tokens: list[Variable | str], others: list[Variable], text: str) -> 
 
 
 @lru_cache(maxsize=128)
-def parse_formula(text: str, columns: tuple[str, ...]) -> Formula:
+def parse_formula(text: str, columns: tuple[str, ...], reserved: tuple[str, ...] = ()) -> Formula:
     by_name = {normalised(column): column for column in columns}
     tokens = _tokenise(text, by_name) if "~" in text else []
     if tokens.count("~") != 1 or tokens.index("~") != 1 or not isinstance(tokens[0], Variable):
@@ -190,7 +200,9 @@ def parse_formula(text: str, columns: tuple[str, ...]) -> Formula:
             "y ~ x1 + x2. Un nom qui contient des espaces s'écrit entre accents graves : `mon nom`."
         )
     response, right = tokens[0], tokens[2:]
-    others = [Variable(name, (name,)) for name in columns if name not in response.columns]
+    others = [
+        Variable(name, (name,)) for name in columns if name not in response.columns + reserved
+    ]
     terms = _expand(right, others, text)
     if any(variable.key == response.key for term in terms for variable in term):
         raise VarselError(f"La réponse « {response.label} » figure aussi parmi les termes.")

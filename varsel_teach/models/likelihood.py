@@ -5,13 +5,23 @@ from scipy import special
 
 from varsel_teach.errors import VarselError
 from varsel_teach.models.design import Design
-from varsel_teach.models.families import POISSON
+from varsel_teach.models.families import POISSON, Family
 from varsel_teach.models.newton import newton
 
 SEPARATION_NOTE = (
     "Séparation : le modèle reproduit exactement certaines observations. Des coefficients tendent "
     "vers l'infini, et leurs erreurs types et p-valeurs n'ont pas de sens."
 )
+
+
+def null_fit(family: Family, y: np.ndarray, offset: np.ndarray) -> tuple[float, float]:
+    """The intercept alone, and its loss."""
+    if family is POISSON:
+        guess = np.log(max(y.sum(), 1e-9) / np.exp(offset - offset.max()).sum()) - offset.max()
+    else:
+        guess = special.logit(y.mean().clip(1e-9, 1 - 1e-9)) - offset.mean()
+    found, loss, _ = newton(family.code, np.ones((1, len(y))), y, offset, np.array([guess]))
+    return float(found[0]), loss
 
 
 class Likelihood:
@@ -23,14 +33,9 @@ class Likelihood:
         self.vectors = np.ones((design.matrix.shape[1] + 1, design.n))
         self.vectors[1:] = ((design.matrix - compressed.means[:-1]) / compressed.norms).T
         self.iterations = 0  # of the last fit
-        y = design.y
+        self._saturated_loss = design.family.saturated_loss(design.y)
         self.null_start = np.zeros(len(self.vectors))
-        if design.family is POISSON:
-            self._saturated_loss = 2 * float(np.sum(y - special.xlogy(y, y)))
-            self.null_start[0] = np.log(max(y.sum(), 1e-9)) - special.logsumexp(design.offset)
-        else:
-            self._saturated_loss = 0.0
-            self.null_start[0] = special.logit(y.mean().clip(1e-9, 1 - 1e-9)) - design.offset.mean()
+        self.null_start[0] = null_fit(design.family, design.y, design.offset)[0]
 
     def fit(self, columns: np.ndarray, start: np.ndarray | None = None) -> tuple[np.ndarray, float]:
         """Coefficients (zero outside `columns`, which are independent) and the deviance."""

@@ -1,21 +1,26 @@
 """Maximum likelihood for the Poisson and binomial families, compiled."""
 
 import numpy as np
-from numba import njit
 
-from varsel_teach.models.families import POISSON_CODE
+from varsel_teach.models.families import GAUSSIAN_CODE, POISSON_CODE
+from varsel_teach.models.kernels import extend_cholesky, kernel, solve_cholesky
 
 MAX_ITERATIONS = 100
 MAX_HALVINGS = 40
 TOLERANCE = 1e-11
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"}, nogil=True)
+@kernel
 def update_means(
     family: int, y: np.ndarray, predictor: np.ndarray, residual: np.ndarray, weight: np.ndarray
 ) -> float:
     """Fill y - mean and the variance; return -2 ln L, less the part that depends on y alone."""
     loss = 0.0
+    if family == GAUSSIAN_CODE:
+        for i in range(len(y)):
+            residual[i], weight[i] = y[i] - predictor[i], 1.0
+            loss += residual[i] ** 2
+        return loss
     if family == POISSON_CODE:
         for i in range(len(y)):
             mean = np.exp(predictor[i])
@@ -36,37 +41,7 @@ def update_means(
     return 2 * loss
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"}, nogil=True)
-def factorise(matrix: np.ndarray) -> None:
-    """Cholesky, in the lower triangle. A direction with no curvature left is frozen."""
-    for i in range(len(matrix)):
-        for j in range(i + 1):
-            value = matrix[i, j]
-            for k in range(j):
-                value -= matrix[i, k] * matrix[j, k]
-            if j < i:
-                matrix[i, j] = value / matrix[j, j]
-            else:
-                matrix[i, i] = np.sqrt(value) if value > 1e-15 * matrix[i, i] else 1e150
-
-
-@njit(cache=True, fastmath={"reassoc", "contract"}, nogil=True)
-def solve(lower: np.ndarray, right: np.ndarray) -> np.ndarray:
-    solution = right.copy()
-    for i in range(len(solution)):
-        value = solution[i]
-        for k in range(i):
-            value -= lower[i, k] * solution[k]
-        solution[i] = value / lower[i, i]
-    for i in range(len(solution) - 1, -1, -1):
-        value = solution[i] / lower[i, i]
-        solution[i] = value
-        for k in range(i):
-            solution[k] -= lower[i, k] * value
-    return solution
-
-
-@njit(cache=True, nogil=True)
+@kernel
 def newton(
     family: int, vectors: np.ndarray, y: np.ndarray, offset: np.ndarray, start: np.ndarray
 ) -> tuple[np.ndarray, float, int]:
@@ -80,13 +55,14 @@ def newton(
         gradient = vectors @ residual
         move, gain = gradient, np.inf
         if len(hessian):
-            move = solve(hessian, gradient)
+            move = solve_cholesky(hessian, len(hessian), gradient)
             gain = move @ gradient
         # The Hessian is the costly part: keep it for as long as it converges fast.
         if not gain < 0.005 * previous_gain:
             hessian = (vectors * weight) @ vectors.T
-            factorise(hessian)
-            move = solve(hessian, gradient)
+            for row in range(len(hessian)):
+                extend_cholesky(hessian, row, 1e-14)
+            move = solve_cholesky(hessian, len(hessian), gradient)
             gain = move @ gradient
         if gain < TOLERANCE * len(y):
             return coefficients + move, loss - gain, iteration

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from varsel_teach.selection.orthogonal import dot, enter, kernel, score_removals, triangularise
+from varsel_teach.models.kernels import dot, kernel
+from varsel_teach.selection.orthogonal import enter, score_removals, triangularise
 
 TIE = 1e-12  # relative gap under which two RSS are equal, and formula order decides
 

@@ -7,25 +7,9 @@ Term t owns the vectors from `bounds[t]` to `bounds[t + 1]`.
 """
 
 import numpy as np
-from numba import njit
 
 from varsel_teach.models.compression import RANK_TOLERANCE
-
-kernel = njit(cache=True, fastmath={"reassoc", "contract"}, nogil=True)
-
-
-@kernel
-def dot(first: np.ndarray, second: np.ndarray) -> float:
-    total = 0.0
-    for i in range(len(first)):
-        total += first[i] * second[i]
-    return total
-
-
-@kernel
-def subtract(target: np.ndarray, factor: float, vector: np.ndarray) -> None:
-    for i in range(len(target)):
-        target[i] -= factor * vector[i]
+from varsel_teach.models.kernels import dot, kernel, subtract
 
 
 @kernel

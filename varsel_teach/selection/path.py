@@ -170,14 +170,13 @@ class StepPath(Result):
 
 def redundant_terms(design: Design) -> list[int]:
     """Terms that add nothing to those before them; only constants and copies if p ≥ n."""
-    vectors, bounds = design.compressed.vectors[:-1], design.encoding.bounds
+    vectors = design.compressed.vectors[:-1]
     columns = independent_columns(vectors)
     if len(columns) >= design.n - 1:
         signs = np.sign(vectors @ np.cos(np.arange(vectors.shape[1])))
         columns = np.unique((vectors * signs[:, None]).round(9) + 0.0, axis=0, return_index=True)[1]
         columns = columns[vectors[columns].any(axis=1)]
-    useful = np.searchsorted(bounds, columns, side="right") - 1
-    return [int(term) for term in np.setdiff1d(np.arange(len(bounds) - 1), useful)]
+    return np.setdiff1d(np.arange(len(design.formula.terms)), design.terms_of(columns)).tolist()
 
 
 def redundancy_notes(design: Design, terms: list[int]) -> list[str]:

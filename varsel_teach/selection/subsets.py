@@ -90,7 +90,8 @@ class Subsets(Result):
         return self.table_with_null.iloc[1:].reset_index(drop=True)
 
     @cached_property
-    def _contenders(self) -> pd.DataFrame:
+    def contenders(self) -> pd.DataFrame:
+        """Des modèles parmi lesquels se trouve l'optimum de chaque critère."""
         if not self.design.encoding.levels:
             return self.table_with_null
         # With factors, the best RSS of a size can cost more coefficients than it is worth.
@@ -99,10 +100,10 @@ class Subsets(Result):
     def best(self, criterion: str = "bic") -> list[str]:
         """Les termes du meilleur de tous les modèles, modèle nul compris, pour ce critère."""
         scale = require_choice("criterion", criterion, SCALES)
-        losses = SCALES[scale] * self._contenders[scale].to_numpy()
+        losses = SCALES[scale] * self.contenders[scale].to_numpy()
         if np.isnan(losses).all():
             raise VarselError("Le Cp n'est pas défini : le modèle complet est saturé.")
-        return list(self._contenders["terms"].iloc[int(losses.argmin())])
+        return list(self.contenders["terms"].iloc[int(losses.argmin())])
 
     def model(self, criterion: str = "bic") -> "Fit":
         """Le meilleur modèle pour ce critère, ajusté."""

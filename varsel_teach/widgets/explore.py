@@ -11,6 +11,10 @@ _WIDGETS = {
     "path": ("step_through", "StepThrough"),
     "subsets": ("subset_browser", "SubsetBrowser"),
     "fit": ("term_picker", "TermPicker"),
+    "lasso": ("lambda_slider", "LambdaSlider"),
+    "cv_lasso": ("lambda_slider", "LambdaSlider"),
+    "lolo": ("double_cv", "DoubleCvStepper"),
+    "frequency": ("frequency_threshold", "FrequencyThreshold"),
 }
 
 
@@ -18,8 +22,9 @@ def explore(result: Result, **options: Any) -> Any:
     """Ouvre le widget d'un résultat.
 
     Pour `step`, les étapes une à une (`play=True` ouvre le mode « À vous de jouer ») ; pour
-    `regsubsets`, les critères selon la taille ; pour un modèle, des variables à cocher. Un
-    résultat qui n'est qu'un tableau est rendu tel quel.
+    `regsubsets`, les critères selon la taille ; pour un modèle, des variables à cocher ; pour
+    le Lasso, un curseur sur λ ; pour `lolo_dcv`, les tours un à un ; pour `selection_frequency`, un
+    curseur sur le seuil. Un résultat qui n'est qu'un tableau est rendu tel quel.
     """
     if not isinstance(result, Result):
         raise VarselError(

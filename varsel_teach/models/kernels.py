@@ -1,0 +1,72 @@
+"""The small compiled pieces that every solver shares: vector updates and a Cholesky factor.
+
+They index rather than slice: in an inner loop, a slice costs more than the arithmetic.
+"""
+
+import numpy as np
+from numba import njit
+
+kernel = njit(cache=True, fastmath={"reassoc", "contract"}, nogil=True, error_model="numpy")
+
+
+@kernel
+def dot(first: np.ndarray, second: np.ndarray) -> float:
+    total = first.dtype.type(0)
+    for i in range(len(first)):
+        total += first[i] * second[i]
+    return total
+
+
+@kernel
+def subtract(target: np.ndarray, factor: float, vector: np.ndarray) -> None:
+    for i in range(len(target)):
+        target[i] -= factor * vector[i]
+
+
+@kernel
+def solve_lower(lower: np.ndarray, size: int, vector: np.ndarray) -> None:
+    """In place, with the leading `size` rows."""
+    for i in range(size):
+        total = 0.0
+        for k in range(i):
+            total += lower[i, k] * vector[k]
+        vector[i] = (vector[i] - total) / lower[i, i]
+
+
+@kernel
+def solve_cholesky(lower: np.ndarray, size: int, right: np.ndarray) -> np.ndarray:
+    solution = right[:size].copy()
+    solve_lower(lower, size, solution)
+    for i in range(size - 1, -1, -1):
+        value = solution[i] = solution[i] / lower[i, i]
+        for k in range(i):
+            solution[k] -= lower[i, k] * value
+    return solution
+
+
+@kernel
+def extend_cholesky(lower: np.ndarray, size: int, floor: float) -> None:
+    """Turn row `size`, which holds inner products, into the factor's next row.
+
+    Its pivot keeps at least the share `floor` of its square, so a dependent row does no harm.
+    """
+    row = lower[size]
+    solve_lower(lower, size, row)
+    left = row[size] - dot(row[:size], row[:size])
+    row[size] = np.sqrt(max(left, floor * row[size], 1e-300))
+
+
+@kernel
+def shrink_cholesky(lower: np.ndarray, size: int, removed: int) -> None:
+    """Delete a row, and restore the triangle with Givens rotations."""
+    cosines, sines = np.empty(size), np.empty(size)
+    for i in range(removed, size - 1):
+        for k in range(removed):
+            lower[i, k] = lower[i + 1, k]
+        carried = lower[i + 1, removed]
+        for k in range(removed, i):
+            following = lower[i + 1, k + 1]
+            lower[i, k] = cosines[k] * carried + sines[k] * following
+            carried = cosines[k] * following - sines[k] * carried
+        lower[i, i] = np.sqrt(carried**2 + lower[i + 1, i + 1] ** 2)
+        cosines[i], sines[i] = carried / lower[i, i], lower[i + 1, i + 1] / lower[i, i]

@@ -1,0 +1,156 @@
+"""A penalised fit on some rows of a design, on glmnet's scale."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack
+
+from varsel_teach.errors import VarselError, require_between
+from varsel_teach.models.design import Design
+
+PATH_LENGTH = 100
+TOLERANCE = 1e-5  # of the optimality conditions, relative to √(λ × the largest useful λ)
+RIDGE_ALPHA = 1e-3  # no λ sets ridge coefficients to zero: glmnet starts its path as for this α
+
+
+@dataclass(frozen=True)
+class Penalty:
+    alpha: float
+    factors: np.ndarray  # by column, the intercept first
+
+
+def make_penalty(design: Design, alpha: float = 1.0, keep: Iterable[str] = ()) -> Penalty:
+    factors = np.ones(design.matrix.shape[1])
+    factors[design.columns_of(design.formula.locate(keep, "keep"))] = 0
+    if not factors.any():
+        raise VarselError("La formule ne contient aucun terme à pénaliser.")
+    return Penalty(require_between("alpha", alpha, 0, 1), np.append(0, factors / factors.mean()))
+
+
+def checked_lambdas(lambdas: Iterable[float] | float) -> np.ndarray:
+    values = [
+        require_between("Chaque λ", value, 0, np.inf) for value in np.ravel(np.asarray(lambdas))
+    ]
+    if not values:
+        raise VarselError("lambdas est vide.")
+    return np.unique(values)[::-1].copy()
+
+
+@dataclass(frozen=True)
+class Solution:
+    lambdas: np.ndarray
+    intercepts: np.ndarray
+    columns: np.ndarray  # those that are active somewhere along the path
+    slopes: np.ndarray  # λ × columns, in original units
+    explained: np.ndarray
+
+    def predictor(self, matrix: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Rows × λ, without the offset."""
+        return self.intercepts + matrix[np.ix_(rows, self.columns)] @ self.slopes.T
+
+    def entry_order(self, matrix: np.ndarray) -> np.ndarray:
+        """Positions in `columns`. Of two that enter at the same λ, the larger effect came first."""
+        first = (self.slopes != 0).argmax(axis=0)
+        effects = np.abs(self.slopes[first, np.arange(len(first))]) * matrix[:, self.columns].std(
+            axis=0
+        )
+        return np.lexsort([-effects, first])
+
+    def active(self, index: int) -> np.ndarray:
+        return self.columns[self.slopes[index] != 0]
+
+
+def _fewer_rows(vectors: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As few pseudo-observations as columns, with the same mean inner products."""
+    stacked = np.vstack([vectors, y])
+    factor, order, rank, _ = lapack.dpstrf(stacked @ stacked.T / len(y), lower=1)
+    reduced = np.empty((len(stacked), rank))
+    reduced[order - 1] = np.tril(factor)[:, :rank] * np.sqrt(rank)
+    return reduced[:-1], reduced[-1]
+
+
+class PenalisedFit:
+    """Everything is learnt from `rows` alone, the standardisation included."""
+
+    def __init__(self, design: Design, penalty: Penalty, rows: np.ndarray | None = None) -> None:
+        from varsel_teach.models.likelihood import null_fit
+        from varsel_teach.selection import lasso_solver
+
+        rows = np.arange(design.n) if rows is None else rows
+        y, offset, family = design.y[rows], design.offset[rows], design.family
+        if y.min() == y.max():
+            raise VarselError(
+                f"La réponse « {design.formula.response.label} » est constante sur un échantillon "
+                "d'apprentissage : il y a trop peu de lignes, ou trop peu de cas, pour ce "
+                "découpage."
+            )
+        columns = np.ascontiguousarray(design.matrix.T).view()
+        columns.flags.writeable = False  # one signature to compile, whatever pandas handed over
+        vectors, self._means, self._scales = lasso_solver.standardise(columns, rows)
+        self._centre, self._unit = 0.0, 1.0
+        self._smallest_ratio = 1e-2 if len(rows) < len(columns) else 1e-4
+        if family.is_gaussian:  # as glmnet does; it changes what λ means for ridge
+            self._centre, self._unit = np.mean(y - offset), np.std(y - offset) or 1.0
+            y = (y - offset - self._centre) / self._unit
+            if len(y) > 2 * len(vectors):
+                vectors, y = _fewer_rows(vectors, y)
+            offset, start, null_loss = np.zeros(len(y)), 0.0, float(len(y))
+        else:
+            start, null_loss = null_fit(family, y, offset)
+        self._problem = lasso_solver.Problem(
+            family.code,
+            vectors,
+            vectors.astype(np.float32),
+            y,
+            offset,
+            penalty.factors,
+            penalty.alpha,
+            start,
+            null_loss,
+            family.saturated_loss(y),
+        )
+        self._solve_path = lasso_solver.solve_path
+
+    @cached_property
+    def _largest_gradient(self) -> float:
+        """Once the unpenalised columns are fitted: the λ at which the first other one enters."""
+        problem = self._problem
+        penalised = problem.factors > 0
+        free = problem._replace(
+            vectors=problem.vectors[~penalised],
+            rough=problem.rough[~penalised],
+            factors=problem.factors[~penalised],
+        )
+        tolerance = np.array([1e-11 * (1 + np.abs(problem.y).mean())])
+        residual = self._solve_path(free, np.zeros(1), tolerance, False, len(penalised))[2]
+        gradient = np.abs(problem.vectors @ residual)[penalised] / len(residual)
+        return max(float(np.max(gradient / problem.factors[penalised])), 1e-9)
+
+    def default_lambdas(self) -> np.ndarray:
+        largest = self._unit * self._largest_gradient / max(self._problem.alpha, RIDGE_ALPHA)
+        return largest * self._smallest_ratio ** (np.arange(PATH_LENGTH) / (PATH_LENGTH - 1))
+
+    def solve(self, lambdas: np.ndarray | None = None, max_active: int = 2**62) -> Solution:
+        """By default along glmnet's grid, which ends when the deviance stops falling."""
+        automatic = lambdas is None
+        lambdas = self.default_lambdas() if lambdas is None else lambdas
+        # A small λ is reached sooner, and more surely, from above than from a cold start.
+        ladder = self.default_lambdas()[::4]
+        ladder = ladder[ladder > 1.5 * lambdas[0]]
+        scaled, largest = np.append(ladder, lambdas) / self._unit, self._largest_gradient
+        tolerances = TOLERANCE * np.sqrt(largest * scaled.clip(1e-8 * largest, largest)) + 1e-12
+        path, explained, _, converged = self._solve_path(
+            self._problem, scaled, tolerances, automatic, max_active
+        )
+        if not converged:
+            raise VarselError(
+                f"Le Lasso n'a pas convergé pour λ = {scaled[len(path)] * self._unit:.3g}. Donnez "
+                "des lambdas plus grands, ou cherchez des valeurs extrêmes dans les données."
+            )
+        path, explained = path[len(ladder) :], explained[len(ladder) :]
+        columns = np.flatnonzero(path.any(axis=0)[1:])
+        slopes = path[:, columns + 1] * (self._unit / self._scales[columns])
+        intercepts = self._centre + self._unit * path[:, 0] - slopes @ self._means[columns]
+        return Solution(lambdas[: len(path)], intercepts, columns, slopes, explained)

@@ -1,0 +1,39 @@
+"""The unpenalised refit ("débiaisage") of chosen columns, and its bounded predictions."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from varsel_teach.models.compression import independent_columns
+from varsel_teach.models.design import Design
+from varsel_teach.models.families import POISSON
+
+
+def refit_and_predict(design: Design, columns: np.ndarray, held_out: np.ndarray) -> np.ndarray:
+    """Mean responses for the rows of the mask `held_out`, from a GLM on the others.
+
+    A column that is constant or aliased on the training rows gets a zero coefficient. Counts and
+    probabilities stay within the range fitted there, and above half an event in the whole sample:
+    separation and extrapolation would otherwise give 0 or 1e30.
+    """
+    matrix, training = design.matrix[:, columns], ~held_out
+    part = replace(
+        design, y=design.y[training], matrix=matrix[training], offset=design.offset[training]
+    )
+    compressed = part.compressed
+    estimable = independent_columns(compressed.vectors[:-1])
+    scaled = ((matrix - compressed.means[:-1]) / compressed.norms)[:, estimable]
+    offset = design.offset[held_out]
+    if design.family.is_gaussian:
+        slopes = np.linalg.lstsq(compressed.vectors[estimable].T, compressed.vectors[-1])[0]
+        return compressed.means[-1] + scaled[held_out] @ slopes + offset
+
+    from varsel_teach.models.likelihood import Likelihood
+
+    coefficients = Likelihood(part).fit(estimable)[0]
+    predictor = coefficients[0] + scaled @ coefficients[estimable + 1]
+    bounded = predictor[held_out].clip(predictor[training].min(), predictor[training].max())
+    floor = 0.5 / part.n
+    return design.family.mean(bounded + offset).clip(
+        floor, None if design.family is POISSON else 1 - floor
+    )
