@@ -5,7 +5,7 @@ import os
 import pytest
 
 from varsel_teach.classroom.notebooks import QUIET_ENVIRONMENT
-from varsel_teach.exercises.record import MIME_TYPE
+from varsel_teach.exercises.saved import MIME_TYPE
 
 os.environ.update(QUIET_ENVIRONMENT)
 

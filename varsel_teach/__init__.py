@@ -21,6 +21,8 @@ _MODULES = {
     "display.figures": ("figure",),
     "widgets.explore": ("explore",),
     "exercises.exercise": ("exercise",),
+    "exercises.assignment": ("assignment",),
+    "classroom.progress": ("progress",),
     "exercises.quiz": ("quiz",),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

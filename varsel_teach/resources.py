@@ -8,3 +8,4 @@ _ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.
 COURSE = _ROOT / "course"
 SOURCES = COURSE / "sources"
 DATASETS = _ROOT / "datasets"
+WELCOME = "bienvenue"  # the page that `varsel lab` opens

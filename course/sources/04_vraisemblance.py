@@ -227,7 +227,7 @@ LikelihoodExplorer("y ~ x1", cement)
 # %% [markdown]
 # Prenez un crayon, et écrivez chaque ligne **avant** de cliquer sur **Suivant**. Le code de ces cellules ne contient que le texte des formules : inutile de le lire.
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 Derivation(
     "Du produit à la somme",
     [
@@ -241,7 +241,7 @@ Derivation(
 # %% [markdown]
 # Le produit a disparu. Il reste à simplifier chacun des deux termes du crochet.
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 Derivation(
     "De la somme aux carrés",
     [
@@ -324,7 +324,7 @@ pd.DataFrame(
 #
 # Fixons les coefficients à leur optimum : $S = SCR$. Il reste une fonction d'une seule variable, $v = \sigma^2$, et l'on cherche où sa dérivée s'annule.
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 Derivation(
     "Le maximum en σ²",
     [
@@ -427,7 +427,7 @@ vt.exercise("4.6").check(expected_variance)
 #
 # Nous savons **où** est le maximum. Sa **valeur** va servir de note au modèle tout entier.
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 Derivation(
     "La log-vraisemblance maximale",
     [

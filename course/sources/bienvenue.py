@@ -2,9 +2,16 @@
 # # Bienvenue dans le cours de sélection de variables
 #
 # Parmi toutes les variables que l'on a mesurées, lesquelles faut-il garder ? Ce cours vous apprend à répondre à cette question, à programmer les méthodes, et à vous méfier de leurs résultats.
-#
-# **Pour commencer, ouvrez la [leçon 0](00_prise_en_main.ipynb).** Dans un notebook, **Maj + Entrée** exécute une cellule et **Ctrl + S** enregistre votre travail. Ces fichiers sont à vous : `varsel lab` ne les écrase jamais.
-#
+
+# %% [markdown] tags=["notebook-only"]
+# **Pour commencer, ouvrez la [leçon 0](00_prise_en_main.ipynb).** Dans un notebook, **Maj + Entrée** exécute une cellule et **Ctrl + S** enregistre votre travail. Ces fichiers sont à vous : `varsel lab` ne les écrase jamais. Votre avancement s'affiche ci-dessous ; exécutez la cellule pour l'actualiser.
+
+# %% tags=["notebook-only"]
+import varsel_teach as vt
+
+vt.progress()
+
+# %% [markdown]
 # ## Première partie · Choisir un modèle linéaire
 #
 # | | Leçon | La question |
@@ -18,10 +25,19 @@
 # | 6 | [La sélection pas à pas](06_pas_a_pas.ipynb) | Que faire quand il y a trop de modèles ? |
 # | 7 | [Le choix final](07_choix_final.ipynb) | Comment trancher, vérifier et conclure ? |
 #
+# ## Deuxième partie · Le Lasso et les comptages
+#
+# | | Leçon | La question |
+# |--:|:--|:--|
+# | 8 | [Ridge et Lasso](08_ridge_lasso.ipynb) | Peut-on estimer et sélectionner d'un seul geste ? |
+# | 9 | [La régression de Poisson](09_poisson.ipynb) | Comment modéliser des comptages ? |
+# | 10 | [Le cas du paludisme](10_paludisme.ipynb) | Un algorithme choisit-il mieux que des experts ? |
+# | 11 | [Après la sélection](11_apres_la_selection.ipynb) | Que valent encore les p-valeurs ? |
+#
 # ## Sources
 #
 # - E. Anakok, *Sélection de variables dans le modèle linéaire multiple*, cours de deuxième année du BUT Science des données. La première partie en suit le plan et les notations.
 # - B. Kouwaye et al., article sur le Lasso et la double validation croisée pour l'exposition au paludisme, arXiv:1509.02873.
 # - V. Zoonekynd, *Statistiques avec R*, chapitre sur la grande dimension, 2004.
 #
-# Les données `immuno` sont **reconstruites** à partir des résultats du cours magistral. La fiche de chaque jeu de données s'affiche avec `vt.data_card("immuno")`.
+# Les données `immuno` sont **reconstruites** à partir des résultats du cours magistral, et les données `anopheles` sont **simulées**. La fiche de chaque jeu de données s'affiche avec `vt.data_card("immuno")`.

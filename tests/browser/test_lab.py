@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.support import run_notebook, running_lab
-from varsel_teach.exercises.record import MIME_TYPE
+from varsel_teach.exercises.saved import MIME_TYPE
 
 expect.set_options(timeout=60_000)
 

@@ -8,7 +8,7 @@ import pytest
 
 from varsel_teach.classroom import build, notebooks
 from varsel_teach.exercises.bank import load_bank
-from varsel_teach.exercises.record import MIME_TYPE
+from varsel_teach.exercises.saved import MIME_TYPE
 from varsel_teach.exercises.sources import checked_exercises, lesson_sources, tags
 from varsel_teach.resources import SOURCES
 

@@ -8,9 +8,7 @@ import nbformat
 from varsel_teach.classroom import notebooks
 from varsel_teach.errors import VarselError
 from varsel_teach.exercises.sources import lesson_sources
-from varsel_teach.resources import COURSE, SOURCES
-
-WELCOME = "bienvenue"
+from varsel_teach.resources import COURSE, SOURCES, WELCOME
 
 
 def student_path(source: Path) -> Path:

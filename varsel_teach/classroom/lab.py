@@ -1,19 +1,31 @@
 """Start JupyterLab on a working folder, in French."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from varsel_teach.resources import WELCOME
+
 SETTINGS = Path(__file__).with_name("lab_settings")
 
 
-def launch(folder: Path, jupyter_arguments: Sequence[str]) -> None:
-    from jupyterlab.labapp import LabApp
+def _serve(arguments: list[str]) -> None:
+    if "JUPYTERHUB_SERVICE_URL" in os.environ:  # a hub started us, and does the authentication
+        from jupyterhub.singleuser import main
 
+        main(arguments)
+    else:
+        from jupyterlab.labapp import LabApp
+
+        LabApp.launch_instance(argv=arguments)
+
+
+def launch(folder: Path, jupyter_arguments: Sequence[str]) -> None:
     defaults = {
         "--ServerApp.root_dir": folder.resolve(),
-        "--LabApp.default_url": "/lab/tree/bienvenue.ipynb",
+        "--LabApp.default_url": f"/lab/tree/{WELCOME}.ipynb",
         "--LabApp.app_settings_dir": SETTINGS,
     }
     # Jupyter refuses an option that is given twice.
@@ -25,6 +37,6 @@ def launch(folder: Path, jupyter_arguments: Sequence[str]) -> None:
         command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as compiler:
         try:
-            LabApp.launch_instance(argv=[*options, *jupyter_arguments])
+            _serve([*options, *jupyter_arguments])
         finally:
             compiler.terminate()

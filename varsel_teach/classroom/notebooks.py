@@ -13,7 +13,7 @@ from typing import Any
 import nbformat
 
 from varsel_teach.display.typography import with_french_spacing
-from varsel_teach.exercises.record import MIME_TYPE
+from varsel_teach.exercises.saved import MIME_TYPE
 from varsel_teach.exercises.sources import read_source, tags, with_blanks, with_solution
 
 WIDGET_MIME_TYPE = "application/vnd.jupyter.widget-view+json"
@@ -37,6 +37,9 @@ def generate(source: Any, rewrite: Callable[[str], str], keep_solutions: bool) -
         cell = deepcopy(original)
         cell.id = f"cell-{position}"  # jupytext draws new ids at each reading
         cell.metadata = {"tags": tags(cell)} if tags(cell) else {}
+        # For JupyterLab's presentation mode, where widgets stay live.
+        role = next((tag for tag in tags(cell) if tag in ("slide", "fragment")), "skip")
+        cell.metadata["slideshow"] = {"slide_type": role}
         if "folded" in tags(cell):
             cell.metadata["jupyter"] = {"source_hidden": True}
         if cell.cell_type == "code":

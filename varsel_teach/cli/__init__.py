@@ -4,8 +4,9 @@ import errno
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from io import TextIOWrapper
 
-from varsel_teach.cli import course
+from varsel_teach.cli import course, teaching
 from varsel_teach.cli.french import translate_argparse
 from varsel_teach.errors import VarselError
 
@@ -24,7 +25,7 @@ def make_parser() -> ArgumentParser:
     translate_argparse()
     parser = ArgumentParser("varsel", description="Le cours de sélection de variables.")
     commands = parser.add_subparsers(title="commandes", metavar="COMMANDE", required=True)
-    for group in (course,):
+    for group in (course, teaching):
         group.register(commands)
     return parser
 
@@ -38,6 +39,8 @@ def _split_jupyter_arguments(words: list[str]) -> tuple[list[str], list[str]]:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, TextIOWrapper):  # a redirected Windows console lacks λ and ✓
+        sys.stdout.reconfigure(errors="replace")
     words, jupyter = _split_jupyter_arguments(list(sys.argv[1:] if argv is None else argv))
     arguments = make_parser().parse_args(words or ["--help"])
     arguments.jupyter = jupyter

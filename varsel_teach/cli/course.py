@@ -32,11 +32,19 @@ def add_lessons(parser: Any) -> None:
 
 def lab(arguments: Namespace) -> None:
     from varsel_teach.classroom.lab import launch
+    from varsel_teach.classroom.progress import show_on_welcome_page
     from varsel_teach.classroom.workspace import prepare
 
     messages = prepare(arguments.folder)
+    show_on_welcome_page(arguments.folder)
     print(f"Vos notebooks sont dans {arguments.folder}.", *messages, sep="\n", flush=True)
     launch(arguments.folder, arguments.jupyter)
+
+
+def progress(arguments: Namespace) -> None:
+    from varsel_teach.classroom.progress import progress as read_progress
+
+    print(read_progress(arguments.folder))
 
 
 def build(arguments: Namespace) -> None:
@@ -59,6 +67,10 @@ def register(commands: Any) -> None:
     )
     add_folder(parser)
     parser.set_defaults(run=lab)
+
+    parser = commands.add_parser("progress", help="montre ce que vous avez fait, et la suite")
+    add_folder(parser)
+    parser.set_defaults(run=progress)
 
     parser = commands.add_parser("build", help="régénère les notebooks à partir de leurs sources")
     add_lessons(parser)

@@ -39,7 +39,17 @@ def static_view(frames: Sequence[tuple[str, str]]) -> str:
     group = f"vt{crc32(''.join(bodies).encode()):x}"
     parts = [
         f'<input type="radio" name="{group}" id="{group}-{rank}"{" checked" * (rank == 0)}>'
-        f'<label for="{group}-{rank}">{escape(label)}</label><div class="vt-frame">{body}</div>'
+        f'<label for="{group}-{rank}">{escape(label)}</label><div '
+        f'class="vt-frame">{body}</div><!--frame-->'
         for rank, ((label, _), body) in enumerate(zip(frames, bodies, strict=True))
     ]
     return styled(f'{_STEPPING}<div class="vt-frames">{"".join(parts)}</div>')
+
+
+def split_frames(html: str) -> list[tuple[str, str]]:
+    """The (escaped label, HTML) pairs of a static view that has several."""
+    return re.findall(
+        r'<label for="vt[^"]*">(.*?)</label><div class="vt-frame">(.*?)</div><!--frame-->',
+        html,
+        re.DOTALL,
+    )

@@ -46,6 +46,10 @@ class Answer(ABC):
     def matches(self, given: Any, target: Any) -> bool:
         """Whether two results of `read` are the same answer."""
 
+    def reread(self, recorded: Any) -> Any:
+        """Validate what a saved notebook claims that `read` returned."""
+        return self.read(recorded)
+
     def advice(self, given: Any, expected: Any) -> str:
         """For a wrong answer that is no known mistake."""
         return "Ce n'est pas la réponse attendue."

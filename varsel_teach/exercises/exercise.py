@@ -6,7 +6,8 @@ from varsel_teach.display.document import Document, Paragraph
 from varsel_teach.errors import VarselError, require_choice, require_integer
 from varsel_teach.exercises.answer import Judgement
 from varsel_teach.exercises.bank import Problem, load_bank
-from varsel_teach.exercises.record import Verdict, bundle, make_record, read_safely, show
+from varsel_teach.exercises.record import Verdict, bundle, read_safely, show
+from varsel_teach.exercises.saved import make_record
 
 _OPENINGS = {
     "untried": "○ Exercice {} : à faire.",

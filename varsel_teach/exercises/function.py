@@ -79,6 +79,9 @@ class Function(Answer):
                 raise Unreadable(f"Regardez ce que renvoie votre fonction. {error}") from None
         return records
 
+    def reread(self, recorded: Any) -> list[Any]:
+        return [result.reread(one) for result, one in zip(self.results, recorded, strict=True)]
+
     def _agreement(self, given: list[Any], target: list[Any]) -> list[bool]:
         triples = zip(self.results, given, target, strict=True)
         return [result.matches(mine, right) for result, mine, right in triples]

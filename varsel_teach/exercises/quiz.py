@@ -8,7 +8,8 @@ from IPython.display import display
 
 from varsel_teach.display.document import Document, Paragraph, styled, title
 from varsel_teach.exercises.bank import Question, load_bank
-from varsel_teach.exercises.record import bundle, make_record
+from varsel_teach.exercises.record import bundle
+from varsel_teach.exercises.saved import make_record
 
 # ipywidgets gives each radio label one fixed-height line, which long choices overflow.
 _WRAPPING = (

@@ -1,7 +1,6 @@
 """An answer, shown to the student and stored as data in the cell's output."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -9,9 +8,7 @@ from IPython.display import display
 
 from varsel_teach.display.document import Document, Paragraph
 from varsel_teach.exercises.answer import Answer, Status, Unreadable, Untried, is_blank
-
-MIME_TYPE = "application/vnd.varsel.answer+json"
-FORMAT_VERSION = 1
+from varsel_teach.exercises.saved import MIME_TYPE
 
 
 @dataclass(frozen=True)
@@ -35,10 +32,6 @@ def read_safely(answer: Answer, value: object) -> Reading:
         return Reading(None, "wrong", str(error))
     except Exception:  # a student's object can fail in any way when it is looked at
         return Reading(None, "wrong", "Cette réponse n'a pas la forme demandée par l'énoncé.")
-
-
-def make_record(**fields: Any) -> dict[str, Any]:
-    return {"format": FORMAT_VERSION, "time": datetime.now(UTC).isoformat(), **fields}
 
 
 def bundle(document: Document, record: dict[str, Any] | None = None) -> dict[str, Any]:

@@ -4,8 +4,6 @@ import re
 from pathlib import Path
 from typing import Any
 
-import jupytext
-
 from varsel_teach.errors import VarselError
 from varsel_teach.resources import SOURCES
 
@@ -14,11 +12,19 @@ _CHECK = re.compile(r'exercise\("([\d.]+)"\)\.check\(')
 
 
 def read_source(path: Path) -> Any:
-    return jupytext.reads(path.read_text(encoding="utf-8-sig"), fmt="py:percent")
+    import jupytext
+
+    from varsel_teach.data.text import read_text
+
+    return jupytext.reads(read_text(path).replace("\r\n", "\n"), fmt="py:percent")
 
 
 def lesson_sources() -> list[Path]:
     return sorted(SOURCES.glob("[0-9][0-9]_*.py"))
+
+
+def lesson_title(source: Path) -> str:
+    return re.findall(r"^# # (.*)", source.read_text("utf-8"), re.MULTILINE)[0]
 
 
 def tags(cell: Any) -> list[str]:

@@ -8,8 +8,9 @@ from typing import Any
 import pandas as pd
 
 from varsel_teach.errors import quoted
-from varsel_teach.exercises.answer import Answer, Mistakes, Unreadable
+from varsel_teach.exercises.answer import Answer, Mistakes, Unreadable, Untried
 
+MAX_TEXT_LENGTH = 5000
 _INTERCEPTS = {"intercept", "(intercept)", "const", "constante", "1", "", "aucun", "aucune"}
 
 
@@ -118,6 +119,22 @@ class Choice(Answer):
         if (spelling := fold(value).rstrip(".)")) not in self._by_spelling:
             raise Unreadable(f"Répondez par l'un de ces mots : {quoted(self.options, limit=20)}.")
         return self._by_spelling[spelling]
+
+    def matches(self, given: str, target: str) -> bool:
+        return given == target
+
+
+class Text(Answer):
+    """A written answer, which only a teacher can judge."""
+
+    def read(self, value: Any) -> str:
+        if not isinstance(value, str):
+            raise Unreadable('Rédigez votre réponse entre triples guillemets : """votre texte""".')
+        if not value.strip(". \n"):
+            raise Untried
+        if len(value) > MAX_TEXT_LENGTH:
+            raise Unreadable(f"Votre réponse dépasse {MAX_TEXT_LENGTH} caractères.")
+        return value.strip()
 
     def matches(self, given: str, target: str) -> bool:
         return given == target

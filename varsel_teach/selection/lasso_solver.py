@@ -173,7 +173,7 @@ def solve_path(
             inside[j] = (
                 (beta[j] != 0) | (face.signs[j] != 0) | (abs(gradient[j]) >= strong * factors[j])
             )
-        working = np.flatnonzero(inside)
+        working: np.ndarray = np.flatnonzero(inside)
         if k >= 2:
             _extrapolate(path, lambdas, k, working, beta)
         objective, loss = _objective(problem, beta, working, l1, l2, residual, weights)

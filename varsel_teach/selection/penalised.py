@@ -117,7 +117,7 @@ class PenalisedFit:
     def _largest_gradient(self) -> float:
         """Once the unpenalised columns are fitted: the λ at which the first other one enters."""
         problem = self._problem
-        penalised = problem.factors > 0
+        penalised: np.ndarray = problem.factors > 0
         free = problem._replace(
             vectors=problem.vectors[~penalised],
             rough=problem.rough[~penalised],
@@ -137,7 +137,7 @@ class PenalisedFit:
         automatic = lambdas is None
         lambdas = self.default_lambdas() if lambdas is None else lambdas
         # A small λ is reached sooner, and more surely, from above than from a cold start.
-        ladder = self.default_lambdas()[::4]
+        ladder: np.ndarray = self.default_lambdas()[::4]
         ladder = ladder[ladder > 1.5 * lambdas[0]]
         scaled, largest = np.append(ladder, lambdas) / self._unit, self._largest_gradient
         tolerances = TOLERANCE * np.sqrt(largest * scaled.clip(1e-8 * largest, largest)) + 1e-12
@@ -150,7 +150,7 @@ class PenalisedFit:
                 "des lambdas plus grands, ou cherchez des valeurs extrêmes dans les données."
             )
         path, explained = path[len(ladder) :], explained[len(ladder) :]
-        columns = np.flatnonzero(path.any(axis=0)[1:])
+        columns = np.flatnonzero(path[:, 1:].any(axis=0))
         slopes = path[:, columns + 1] * (self._unit / self._scales[columns])
         intercepts = self._centre + self._unit * path[:, 0] - slopes @ self._means[columns]
         return Solution(lambdas[: len(path)], intercepts, columns, slopes, explained)

@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 from html import escape
 from typing import Any
-from xml.etree.ElementTree import tostring
-
-from latex2mathml.converter import convert_to_element
 
 from varsel_teach.display import document
+from varsel_teach.display.maths import mathml
 from varsel_teach.display.typography import with_french_spacing
 from varsel_teach.errors import VarselError
 from varsel_teach.widgets.base import Stepper, button
 
 MAX_LINES = 6  # what a 1280 × 720 slide holds; one fewer if every line has a sum
-_OPERAND_COUNTS = {"mfrac": 2, "msub": 2, "msup": 2, "msubsup": 3}
 _STYLE = (
     "<style>.vt .vt-line{display:flex;flex-wrap:wrap;align-items:center;gap:.1em 1em;"
     "padding:.3em .6em;border-left:4px solid transparent;border-bottom:1px solid #8883}"
@@ -22,27 +19,6 @@ _STYLE = (
     ".vt .vt-formula math{math-style:normal;font-family:'Latin Modern Math','STIX Two Math',"
     "'Cambria Math',math}.vt .vt-reason{flex:1 1 12em;font-size:.92em}</style>"
 )
-
-
-def mathml(latex: str) -> str:
-    unreadable = f"La formule « {latex} » n'est pas du LaTeX lisible"
-    try:
-        # As a block, for limits above and below the sums; then inline, to align left.
-        root = convert_to_element(latex, display="block")
-    except Exception as error:  # latex2mathml's errors have no common base class
-        raise VarselError(f"{unreadable} : vérifiez les accolades et les indices.") from error
-    root.attrib.update(display="inline", displaystyle="true")
-    for element in root.iter():
-        text = element.text or ""
-        if text.startswith("\\"):
-            raise VarselError(f"{unreadable} : la commande {text} est inconnue.")
-        if len(element) != _OPERAND_COUNTS.get(element.tag, len(element)):
-            raise VarselError(f"{unreadable} : il manque un argument entre accolades.")
-        if element.tag == "mi" and len(text) > 1 and text.isalpha():
-            element.tag = "mo"  # ln, exp: as identifiers they would touch their neighbours
-            element.attrib.update(lspace="0.17em", rspace="0.1em")
-    # latex2mathml's own serialiser unescapes everything, the < of a \text included.
-    return tostring(root, encoding="unicode").replace("&amp;#x", "&#x")
 
 
 def _checked(lines: Any) -> Sequence[tuple[str, str]]:
@@ -77,7 +53,7 @@ class Derivation(Stepper):
         super().__init__()
         self.title = str(title)
         self.lines = [
-            (mathml(latex), escape(with_french_spacing(reason)))
+            (mathml(latex, large=True), escape(with_french_spacing(reason)))
             for latex, reason in _checked(lines)
         ]
         navigation = self.navigation(len(self.lines))

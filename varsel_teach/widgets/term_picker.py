@@ -52,7 +52,7 @@ def p_value_chart(fit: Fit, full: Fit) -> str:
         "",
         (380, 84 + 24 * len(names)),
         marks,
-        {rank: name if len(name) < 9 else f"…{name[-6:]}" for rank, name in enumerate(names)},
+        {rank: name if len(name) < 19 else f"…{name[-17:]}" for rank, name in enumerate(names)},
     )
     chart.vertical(np.log10(LEVEL))
     for rank, name in enumerate(names):

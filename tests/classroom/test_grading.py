@@ -1,0 +1,237 @@
+import csv
+import json
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import psutil
+import pytest
+
+from tests.classroom.copies import answered, guide_example
+from varsel_teach.cli import main
+from varsel_teach.exercises.saved import MIME_TYPE
+
+WRONG_AIC = ("aic = vt.aic(full)", "aic = full.aic")
+NO_TEXT = ('devoir.text("4", reason', 'devoir.text("4", ...')
+
+
+@pytest.fixture
+def source(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return guide_example(tmp_path)
+
+
+def table(path, delimiter=";"):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, delimiter=delimiter))
+
+
+def grade(source, files, *options):
+    with ZipFile("copies.zip", "w", ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, json.dumps(content) if isinstance(content, dict) else content)
+    assert main(["grade", "copies.zip", "--assignment", str(source), "-o", "notes", *options]) == 0
+    return {
+        row["Copie"].removesuffix(".ipynb"): row
+        for row in table(source.parent / "notes" / "notes.csv")
+    }
+
+
+def cell_of(notebook, question):
+    return next(cell for cell in notebook["cells"] if f'("{question}", ' in cell["source"])
+
+
+def test_students_copy_holds_no_solution_and_its_checks_give_nothing_away(source):
+    assert main(["assign", str(source)]) == 0
+    text = source.with_suffix(".ipynb").read_text("utf-8")
+    assert [
+        leak for leak in ("vt.aic", "vt.step", "np.log", "statsmodels", "jamais") if leak in text
+    ] == []
+    right, wrong = (
+        cell_of(answered(source, "1", edits), "1")["outputs"][0]["data"]
+        for edits in ([], [WRONG_AIC])
+    )
+    assert right["text/html"] == wrong["text/html"]
+    assert "status" not in right[MIME_TYPE]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("seed=devoir.seed", "seed=1", "mêmes réponses"),
+        ("seed=devoir.seed", "seed=np.random.randint(10**9)", "d'une exécution à l'autre"),
+        ('# %% tags=["solution"]', "# %%", "mistake"),
+        ('# <solution>\nreason = """Le', 'reason = 0\n# <solution>\nreason = """Le', None),
+        ("vt.aic(full)", "vt.aic(fool)", "cellule 4, ligne 3"),
+        ('devoir.terms("2"', 'devoir.terms("1"', "Deux questions"),
+    ],
+)
+def test_faulty_source_is_refused(source, capsys, old, new, message):
+    text = source.read_text("utf-8").replace(old, new)
+    if message is None:
+        text, message = (
+            text.replace('# <solution>\nreason = """Le', 'reason = """Le').replace(
+                '"""\n# </solution>', '"""'
+            ),
+            "distribuée",
+        )
+    source.write_text(text, "utf-8")
+    assert main(["assign", str(source)]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_marks_come_from_the_values_alone(source):
+    forged = answered(source, "3", [WRONG_AIC, NO_TEXT])
+    cell_of(forged, "1")["outputs"][0]["data"][MIME_TYPE] |= {"status": "right", "points": 20}
+    cell_of(forged, "3")["outputs"][0]["data"][MIME_TYPE]["answer"] = {"correct": True}
+    copied = json.loads(
+        json.dumps(answered(source, "1")).replace('"student": "1"', '"student": "4"')
+    )
+    hostile = answered(source, "5", [NO_TEXT])
+    hostile["cells"][1]["source"] = f"open({str(source.parent / 'ran')!r}, 'w')"
+    rows = grade(
+        source,
+        {
+            "a.ipynb": answered(source, "001"),
+            "b.ipynb": answered(source, "2", [WRONG_AIC, NO_TEXT]),
+            "forged.ipynb": forged,
+            "copied.ipynb": copied,
+            "hostile.ipynb": hostile,
+        },
+    )
+    marks = {name: row["Note sur 20"] for name, row in rows.items()}
+    assert marks == {"a": "20", "b": "12", "forged": "6", "copied": "", "hostile": "16"}
+    assert (rows["a"]["État"], rows["a"]["Numéro d'étudiant"]) == ("provisoire", "n° 001")
+    assert not (source.parent / "ran").exists()
+    for name in ("bilan.html", "retours/b_retour.html"):
+        assert "statsmodels" in (source.parent / "notes" / name).read_text("utf-8")
+
+
+def test_last_answer_counts_wherever_its_cell_is(source):
+    copy = answered(source, "1", [WRONG_AIC])
+    copy["cells"].insert(0, cell_of(answered(source, "1"), "1"))
+    copy["cells"].append(cell_of(answered(source, "1", solved=False), "1"))
+    copy["cells"].remove(cell_of(copy, "2"))
+    row = grade(source, {"a.ipynb": copy})["a"]
+    assert (row["Q1 (sur 4)"], row["Q2 (sur 6)"]) == ("4", "0")
+
+
+def test_no_bad_copy_stops_the_batch_or_becomes_a_zero(source):
+    good = answered(source, "1")
+    future = json.dumps(good).replace('"format": 1', '"format": 99')
+    cases = {
+        "corrupt.ipynb": (json.dumps(good)[:500], "abîmé"),
+        "list.ipynb": ("[" * 100_000, "abîmé"),
+        "empty.ipynb": ("", "vide"),
+        "huge.ipynb": (" " * 26_000_000, "25 Mo"),
+        "future.ipynb": (future, "plus récente"),
+        "other.ipynb": (answered(source, "2", [('"mon_devoir"', '"autre"')]), "autre devoir"),
+        "anonymous.ipynb": (answered(source, "..."), "numéro"),
+        "blank.ipynb": (answered(source, "3", solved=False), "Aucune réponse"),
+        "report.pdf": ("%PDF", "Aucun notebook"),
+        "several/1.ipynb": (good, "Plusieurs"),
+    }
+    files = {name: content for name, (content, _) in cases.items()}
+    files |= {"several/2.ipynb": answered(source, "4"), "good/a.ipynb": good, "twin.ipynb": good}
+    files |= {
+        "good/.ipynb_checkpoints/a.ipynb": "{}",
+        "__MACOSX/._a.ipynb": "",
+        "../outside.ipynb": "{}",
+    }
+    rows = grade(source, files)
+    for name, (_, cause) in cases.items():
+        row = rows[name.partition("/")[0].removesuffix(".ipynb")]
+        assert (row["Note sur 20"], row["État"]) == ("", "non notée")
+        assert cause in row["Remarques"]
+    assert rows["good"]["Note sur 20"] == "20"
+    assert "même numéro" in rows["twin"]["Remarques"]
+    assert rows[".."]["État"] == "non notée"
+    assert not list(source.parent.parent.glob("outside*"))
+
+
+@pytest.mark.parametrize(
+    ("header", "maximum", "expected"),
+    [
+        (
+            "Identifiant,Nom complet,Note,Note maximale,Feedback par commentaires",
+            '"20,00"',
+            "12,00",
+        ),
+        ("Identifier,Full name,Grade,Maximum Grade,Feedback comments", "100.00", "60.00"),
+    ],
+)
+def test_moodle_worksheet(source, header, maximum, expected):
+    lines = [
+        header,
+        f"Participant71,Zoé Lê,,{maximum},",
+        f"Participant 72,B,,{maximum},",
+        f"Participant73,C,9,{maximum},vu",
+    ]
+    (source.parent / "form.csv").write_text("\n".join(lines), "utf-8-sig")
+    files = {
+        "Zoé Lê_71_assignsubmission_file/devoir.ipynb": answered(
+            source, "72", [WRONG_AIC, NO_TEXT]
+        ),
+        "B_72_assignsubmission_file_devoir.ipynb": "{",
+    }
+    assert list(grade(source, files, "--worksheet", "form.csv")) == ["B (72)", "Zoé Lê (71)"]
+    rows = [list(row.values()) for row in table(source.parent / "notes" / "moodle.csv", ",")]
+    assert [row[2] for row in rows] == [expected, "", "9"]
+    assert "statsmodels" in rows[0][4]
+
+
+def test_open_answers_are_marked_in_a_sheet_that_excel_has_saved(source):
+    files = {"Zoé.ipynb": answered(source, "1")}
+    grade(source, files)
+    sheet = source.parent / "notes" / "questions_ouvertes.csv"
+    sheet.write_text(sheet.read_text("utf-8-sig").replace("4;;;", "4;2,5;Précisez;"), "cp1252")
+    for _ in range(2):
+        row = grade(source, files)["Zoé"]
+        assert (row["Note sur 20"], row["État"]) == ("18,5", "notée")
+    assert "Précisez" in (source.parent / "notes/retours/Zoé_retour.html").read_text("utf-8")
+    assert table(source.parent / "notes" / "notes.ancien-1.csv")[0]["État"] == "provisoire"
+
+
+def test_names_and_answers_stay_text(source):
+    copy = answered(source, "1", [("Le R²", "=1+1 <script>")])
+    assert list(grade(source, {"=<i>A.ipynb": copy})) == ["'=<i>A"]
+    notes = source.parent / "notes"
+    assert table(notes / "questions_ouvertes.csv")[0]["Réponse"].startswith("'=1+1")
+    for page in notes.rglob("*.html"):
+        assert "&lt;script&gt;" in page.read_text("utf-8")
+        assert "<i>" not in page.read_text("utf-8")
+
+
+def test_run_recovers_cleared_outputs_confirms_answers_and_leaves_no_process(source):
+    cleared, pasted, greedy = (answered(source, student) for student in "123")
+    for cell in cleared["cells"]:
+        cell.get("outputs", []).clear()
+    witness = source.parent / "pid"
+    cell_of(pasted, "1")["source"] = (
+        "import subprocess, sys\n"
+        "command = [sys.executable, '-c', 'import time; time.sleep(99)']\n"
+        "child = subprocess.Popen(command, start_new_session=True)\n"
+        f"open({str(witness)!r}, 'w').write(str(child.pid))\n"
+        'devoir.number("1", 0)'
+    )
+    greedy["cells"][1]["source"] = "import time\nhoard = b'x' * 1_200_000_000\ntime.sleep(99)"
+    files = {"cleared.ipynb": cleared, "pasted.ipynb": pasted, "greedy.ipynb": greedy}
+    rows = grade(source, files, "--run", "--memory=1100")
+    assert (rows["cleared"]["Note sur 20"], rows["cleared"]["Remarques"]) == ("20", "")
+    assert "ne redonne pas la réponse enregistrée : « 1 »" in rows["pasted"]["Remarques"]
+    assert rows["greedy"]["Note sur 20"] == "20"
+    assert "1100 Mo" in rows["greedy"]["Remarques"]
+    pid = int(witness.read_text())
+    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+
+
+def test_endless_loop_is_stopped(source):
+    endless = answered(source, "1", solved=False)
+    endless["cells"][1]["source"] = "while True: pass"
+    row = grade(source, {"endless.ipynb": endless}, "--run", "--timeout=3")["endless"]
+    assert (row["Note sur 20"], row["Remarques"]) == ("", "L'exécution a dépassé 3 secondes.")
+
+
+def test_what_is_not_a_batch_is_refused(source, capsys):
+    assert main(["grade", str(source)]) == main(["grade", "absent.zip"]) == 1
+    errors = capsys.readouterr().err
+    assert "ni un dossier" in errors
+    assert "n'existe pas" in errors

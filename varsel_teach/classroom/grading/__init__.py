@@ -1,0 +1,1 @@
+"""From a folder of copies to marks, feedback and a class report."""

@@ -1,0 +1,182 @@
+"""The pages of grading: each student's feedback, and the class report."""
+
+import re
+from collections import Counter
+from html import escape
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from varsel_teach.classroom.grading import sheets
+from varsel_teach.classroom.grading.batch import shared_numbers
+from varsel_teach.classroom.grading.marking import OUT_OF, GradedCopy, french
+from varsel_teach.classroom.pages import page, write_keeping, write_page
+from varsel_teach.display.svg import Chart, ticks
+from varsel_teach.display.tables import Table
+from varsel_teach.errors import counted, quoted
+from varsel_teach.exercises.assignment import Key
+
+OPEN_SHEET = "questions_ouvertes.csv"
+
+
+def _table(rows: list[tuple[object, ...]], *columns: str) -> str:
+    if not rows:
+        return "<p>Rien à signaler.</p>"
+    return f'<div class="vt">{Table(pd.DataFrame(rows, columns=columns), index=None).html()}</div>'
+
+
+def _shown(given: object) -> str:
+    if isinstance(given, list):
+        return (
+            ", ".join(f"({_shown(v)})" if isinstance(v, list) else _shown(v) for v in given[:40])
+            or "aucune variable"
+        )
+    return (
+        "" if given is None else f"{given:.6g}" if isinstance(given, float) else str(given)[:5000]
+    )
+
+
+def feedback_page(copy: GradedCopy, name: str) -> str:
+    heading = f"{name} : {copy.submission.name}"
+    body = f"<h1>{escape(heading)}</h1>"
+    if copy.marks:
+        rows: list[tuple[object, ...]] = [
+            (question, mark.score, _shown(mark.given), mark.explanation)
+            for question, mark in copy.marks.items()
+        ]
+        body += (
+            f"<p><b>{escape(copy.feedback()[0])}</b> Numéro d'étudiant : "
+            f"{escape(copy.student)}.</p>"
+        )
+        body += _table(rows, "Question", "Points", "Votre réponse", "Commentaire")
+    else:
+        body += f"<p>Cette copie n'a pas pu être notée. {escape(' '.join(copy.remarks))}</p>"
+    return page(heading, body)
+
+
+def _histogram(grades: list[float]) -> str:
+    counts, edges = np.histogram(grades, bins=10, range=(0, OUT_OF))
+    heights = 0, 1.1 * counts.max()
+    marks = {float(edge): f"{edge:g}" for edge in edges}
+    chart = Chart(
+        (0, OUT_OF),
+        heights,
+        "Répartition des notes",
+        "Note sur 20",
+        "Copies",
+        (560, 280),
+        marks,
+        ticks(heights, integer=True),
+    )
+    for left, count in zip(edges, counts, strict=False):
+        chart.box((left + 0.08, left + 1.92), (0, count))
+    return f'<div class="vt">{chart.html()}</div>'
+
+
+def class_report(copies: list[GradedCopy], key: Key) -> str:
+    graded = [copy for copy in copies if copy.marks]
+    grades = [copy.grade for copy in graded if copy.grade is not None]
+    heading = f"{key.name} : bilan de la classe"
+    body = (
+        f"<h1>{escape(heading)}</h1><p>{counted(len(grades), 'copie notée')} sur {len(copies)}.</p>"
+    )
+    if grades:
+        mean, median = (french(round(float(f(grades)), 2)) for f in (np.mean, np.median))
+        body += f"<p>Moyenne : {mean} ; médiane : {median}.</p>{_histogram(grades)}"
+    success: list[tuple[object, ...]] = []
+    for question, possible in key.points.items():
+        marks = [copy.marks[question] for copy in graded]
+        earned = [mark.earned for mark in marks if mark.earned is not None]
+        unread = len(marks) - len(earned)
+        rate = f"{100 * np.mean(earned) / possible:.0f} %" if earned and possible else ""
+        success.append(
+            (
+                question,
+                french(possible),
+                f"{unread} à lire" if unread else rate,
+                sum(mark.given is None for mark in marks),
+            )
+        )
+    mistakes = Counter(
+        (question, mark.judgement.message)
+        for copy in graded
+        for question, mark in copy.marks.items()
+        if mark.judgement.recognised
+    )
+    sections = {
+        "Réussite par question": _table(success, "Question", "Points", "Réussite", "Sans réponse"),
+        "Erreurs reconnues les plus fréquentes": _table(
+            [(*mistake, count) for mistake, count in mistakes.most_common(12)],
+            "Question",
+            "Erreur",
+            "Copies",
+        ),
+        "Numéros d'étudiant partagés": _table(
+            [
+                (number, quoted(c.submission.label for c in group))
+                for number, group in shared_numbers(copies).items()
+            ],
+            "Numéro",
+            "Copies",
+        ),
+        "Copies à regarder": _table(
+            [(c.submission.label, c.state, " ".join(c.remarks)) for c in copies if c.remarks],
+            "Copie",
+            "État",
+            "Cause",
+        ),
+    }
+    for question in key.points:
+        written = [
+            (c, c.marks[question])
+            for c in graded
+            if c.marks[question].is_open and c.marks[question].given
+        ]
+        if written:
+            sections[f"Réponses rédigées à la question {question}"] = "".join(
+                f"<p><b>{escape(c.submission.label)}</b></p><blockquote "
+                f'class="answer">{escape(_shown(mark.given))}</blockquote>'
+                for c, mark in written
+            )
+    return page(
+        heading, body + "".join(f"<h2>{escape(name)}</h2>{html}" for name, html in sections.items())
+    )
+
+
+def write_results(
+    copies: list[GradedCopy], key: Key, folder: Path, worksheet: Path | None
+) -> list[str]:
+    """Write everything; return what the teacher should be told."""
+    open_answers = sheets.merge_open_answers(copies, folder / OPEN_SHEET)
+    graded = sum(copy.grade is not None for copy in copies)
+    messages = [f"{counted(graded, 'copie notée')} sur {len(copies)}. Résultats dans {folder}."]
+    if worksheet:
+        filled, absent = sheets.fill_worksheet(copies, worksheet)
+        write_keeping(folder / "moodle.csv", filled)
+        messages += [f"Absentes du formulaire de Moodle : {quoted(absent)}."] * bool(absent)
+    write_keeping(folder / "notes.csv", sheets.marks_sheet(copies, key.points))
+    if open_answers:
+        write_keeping(folder / OPEN_SHEET, open_answers)
+    write_page(folder / "bilan.html", class_report(copies, key))
+    taken: Counter[str] = Counter()
+    for copy in copies:
+        name = re.sub(r"[^\w' -]", "_", copy.submission.name.removesuffix(".ipynb"))[:80]
+        # Under this name, Moodle hands the page to its student when it is uploaded in a zip.
+        name = (
+            f"{name}_{copy.submission.participant}_assignsubmission_file_retour"
+            if copy.submission.participant
+            else f"{name}_retour"
+        )
+        taken[name.casefold()] += 1
+        suffix = str(taken[name.casefold()]) * (taken[name.casefold()] > 1)
+        write_page(folder / "retours" / f"{name}{suffix}.html", feedback_page(copy, key.name))
+    messages += [
+        f"{c.submission.label} ({c.state}) : {' '.join(c.remarks)}" for c in copies if c.remarks
+    ]
+    if pending := sum(copy.provisional for copy in copies):
+        messages.append(
+            f"{counted(pending, 'note provisoire')} : notez les réponses rédigées dans la colonne "
+            f"Points de {OPEN_SHEET}, puis relancez cette commande."
+        )
+    return messages

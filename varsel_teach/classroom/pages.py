@@ -1,0 +1,39 @@
+"""Self-contained HTML pages, and the writing of files that someone may have edited."""
+
+from html import escape
+from importlib.resources import files
+from itertools import count
+from pathlib import Path
+
+from varsel_teach.display.document import CSS
+
+
+def asset(name: str) -> str:
+    return files("varsel_teach.classroom").joinpath("assets", name).read_text("utf-8")
+
+
+def page(title: str, body: str, css: str | None = None) -> str:
+    """`css` replaces the style of pages that are read from top to bottom."""
+    style = CSS + asset("common.css") + (asset("page.css") if css is None else css)
+    return (
+        '<!doctype html><html lang="fr"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f'<link rel="icon" href="data:,"><title>{escape(title)}</title><style>{style}</style>'
+        f"</head><body>{body}</body></html>"
+    )
+
+
+def write_page(path: Path, html: str) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(html, encoding="utf-8", errors="replace")
+    return path
+
+
+def write_keeping(path: Path, content: bytes) -> Path:
+    """A different file of that name is renamed first, never lost."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.exists() and path.read_bytes() != content:
+        backups = (path.with_stem(f"{path.stem}.ancien-{number}") for number in count(1))
+        path.rename(next(backup for backup in backups if not backup.exists()))
+    path.write_bytes(content)
+    return path

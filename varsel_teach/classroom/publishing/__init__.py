@@ -1,0 +1,1 @@
+"""The course outside Jupyter: slides, a static site, Moodle questions."""

@@ -1,0 +1,33 @@
+"""LaTeX as MathML, which browsers draw without a script."""
+
+from xml.etree.ElementTree import tostring
+
+from latex2mathml.converter import convert_to_element
+
+from varsel_teach.errors import VarselError
+
+_OPERAND_COUNTS = {"mfrac": 2, "msub": 2, "msup": 2, "msubsup": 3}
+
+
+def mathml(latex: str, display: str = "inline", large: bool = False) -> str:
+    """`large` sets an inline formula as a displayed one: limits above and below the sums."""
+    unreadable = f"La formule « {latex} » n'est pas du LaTeX lisible"
+    try:
+        # The converter knows amsmath's align, but not its inner twin.
+        source = latex.replace("{aligned}", "{align*}")
+        root = convert_to_element(source, display="block" if large else display)
+    except Exception as error:  # latex2mathml's errors have no common base class
+        raise VarselError(f"{unreadable} : vérifiez les accolades et les indices.") from error
+    if large:
+        root.attrib.update(display=display, displaystyle="true")
+    for element in root.iter():
+        text = element.text or ""
+        if text.startswith("\\"):
+            raise VarselError(f"{unreadable} : la commande {text} est inconnue.")
+        if len(element) != _OPERAND_COUNTS.get(element.tag, len(element)):
+            raise VarselError(f"{unreadable} : il manque un argument entre accolades.")
+        if element.tag == "mi" and len(text) > 1 and text.isalpha():
+            element.tag = "mo"  # ln, exp: as identifiers they would touch their neighbours
+            element.attrib.update(lspace="0.17em", rspace="0.1em")
+    # latex2mathml's own serialiser unescapes everything, the < of a \text included.
+    return tostring(root, encoding="unicode").replace("&amp;#x", "&#x")
