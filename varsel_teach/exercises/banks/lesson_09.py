@@ -1,0 +1,301 @@
+"""Lesson 9: Poisson regression, overdispersion and logistic regression."""
+
+from collections.abc import Callable
+from functools import partial
+from math import exp
+
+import numpy as np
+from scipy.special import expit, xlogy
+from scipy.stats import chi2, poisson
+
+from varsel_teach.data.bundled import load_data
+from varsel_teach.data.simulation import simulate
+from varsel_teach.exercises.bank import Bank
+from varsel_teach.exercises.function import Function
+from varsel_teach.exercises.numeric import Number, Numbers
+from varsel_teach.exercises.verbal import Terms
+from varsel_teach.models.families import POISSON
+from varsel_teach.models.fitting import glm
+from varsel_teach.selection.single_moves import add1, drop1
+from varsel_teach.selection.stepwise import step
+
+bank = Bank()
+
+_FORGOTTEN_FAMILY = 'Votre modèle est gaussien : il manque family="poisson".'
+
+
+@bank.exercise(
+    "9.1",
+    "Passez par l'événement contraire : quelles valeurs de Y contient-il ?",
+    "poisson.cdf(y, nightly_mean) additionne les probabilités de 0 à y, y compris.",
+)
+def bad_night() -> Number:
+    law = poisson(1.8)
+    return Number(
+        law.sf(2),
+        [
+            (law.sf(3), "C'est P(Y > 3) : « au moins trois » comprend trois."),
+            (law.pmf(3), "C'est la probabilité d'en capturer exactement trois."),
+            (law.cdf(3), "C'est la probabilité d'en capturer au plus trois."),
+            (law.cdf(2), "C'est la probabilité de l'événement contraire."),
+        ],
+    )
+
+
+@bank.exercise(
+    "9.2",
+    'Ajustez le modèle avec vt.glm ; le coefficient est dans .params["rainy_days"].',
+    "De combien ln μ augmente-t-il avec quatre jours de plus ? Revenez ensuite à μ.",
+)
+def four_rainy_days() -> Number:
+    def slope(terms: str = "rainy_days + soil", family: str = "poisson") -> float:
+        fit = glm(f"anopheles ~ {terms}", load_data("anopheles"), family)
+        return float(fit.params["rainy_days"])
+
+    alpha = slope()
+    return Number(
+        exp(4 * alpha),
+        [
+            (4 * exp(alpha), "Les effets successifs se multiplient, ils ne s'additionnent pas."),
+            (exp(alpha), "C'est l'effet d'un seul jour."),
+            (4 * alpha, "C'est la hausse de ln μ ; on demande par combien μ est multiplié."),
+            (exp(4 * alpha) - 1, "C'est la hausse relative ; on demande le multiplicateur."),
+            (exp(4 * slope(family="gaussian")), _FORGOTTEN_FAMILY),
+            (exp(4 * slope("rainy_days")), "« À sol égal » : soil doit être dans le modèle."),
+        ],
+    )
+
+
+@bank.exercise(
+    "9.3",
+    "Traduisez la dernière ligne du calcul de la déviance, puis additionnez avec np.sum.",
+    "Le premier terme du crochet s'écrit xlogy(y, y / mu) : il vaut 0, et non nan, quand y = 0.",
+)
+def poisson_deviance() -> Function:
+    def deviance(y: np.ndarray, mu: np.ndarray) -> float:
+        return float(POISSON.unit_deviance(y, mu).sum())
+
+    generator = np.random.default_rng(9)
+    cases = [
+        (generator.poisson(mean, size), generator.uniform(0.5, 2 * mean, size))
+        for mean, size in [(20, 6), (1, 30), (3, 50)]
+    ]
+    return Function(
+        deviance,
+        cases,
+        [
+            (lambda y, mu: deviance(y, mu) / 2, "Il manque le facteur 2."),
+            (
+                lambda y, mu: 2 * xlogy(y, y / mu).sum(),
+                "Il manque le terme y − μ : pour des prédictions quelconques, sa somme n'est pas "
+                "nulle.",
+            ),
+            (
+                lambda y, mu: 2 * (xlogy(y, y / mu) - y - mu).sum(),
+                "Vérifiez les parenthèses autour de y − μ.",
+            ),
+            (
+                lambda y, mu: deviance(y[y > 0], mu[y > 0]),
+                "Ne retirez pas les zéros : prédire μ quand on observe 0 a aussi un coût.",
+            ),
+            (
+                lambda y, mu: -2 * poisson.logpmf(y, mu).sum(),
+                "C'est −2 ln L : la log-vraisemblance du modèle saturé n'est pas nulle.",
+            ),
+        ],
+    )
+
+
+@bank.exercise(
+    "9.4",
+    "La statistique est la baisse de la déviance. Combien de coefficients a-t-on ajoutés ?",
+    "Chaque coefficient ajouté retire un degré de liberté. Utilisez chi2.sf(statistique, df=q).",
+)
+def likelihood_ratio_test() -> Number:
+    gain, df = 131.4 - 124.5, 117 - 114
+    return Number(
+        chi2.sf(gain, df),
+        [
+            (chi2.sf(gain, 1), "Ce facteur apporte plusieurs coefficients : comparez les ddl."),
+            (chi2.sf(gain, df + 1), "On compte les coefficients ajoutés, pas les modalités."),
+            (chi2.sf(2 * gain, df), "Le facteur 2 est déjà dans la déviance."),
+            (chi2.cdf(gain, df), "La p-valeur est la probabilité de dépasser la statistique."),
+            (gain, "C'est la statistique de test ; on demande sa p-valeur."),
+        ],
+    )
+
+
+@bank.exercise(
+    "9.5",
+    "Il y a une erreur par ligne. Comment l'exposition doit-elle entrer dans la formule ?",
+    "Reprenez l'offset de l'exemple. Ensuite, un coefficient est-il déjà un rapport de taux ?",
+)
+def repaired_rate_ratio() -> Number:
+    groups = load_data("vietnam").groupby("commune")
+    communes = groups.agg(
+        visits=("pharvis", "sum"), people=("pharvis", "size"), educ=("educ", "mean")
+    )
+
+    def slope(exposure: str) -> float:
+        return float(glm(f"visits ~ educ + {exposure}", communes, "poisson").params["educ"])
+
+    alpha = slope("offset(log(people))")
+    return Number(
+        exp(alpha),
+        [
+            (slope("people"), "Les deux erreurs sont encore là."),
+            (alpha, "Le modèle est le bon, mais ce coefficient n'est pas un rapport de taux."),
+            (exp(slope("people")), "L'exponentielle est juste ; reste la place de people."),
+            (exp(slope("log(people)")), "Le coefficient de log(people) doit être fixé à 1."),
+            (exp(slope("1")), "Sans exposition, vous comparez des totaux, pas des taux."),
+        ],
+    )
+
+
+@bank.exercise(
+    "9.6",
+    "Passez en revue les dix termes : un terme présent peut-il sortir, un terme absent entrer ?",
+    "Que protège a:b ? Et quelles interactions ont déjà leurs deux variables dans le modèle ?",
+)
+def allowed_moves() -> Terms:
+    data = simulate(50, 4).set_axis(["y", "a", "b", "c", "d"], axis="columns")
+    fit = glm("y ~ a + b + c + a:b", data)
+    leaving, entering = (
+        [move[2:] for move in table.index[1:]]
+        for table in (drop1(fit), add1(fit, "(a + b + c + d)^2"))
+    )
+    allowed, protected, early = leaving + entering, ["a", "b"], ["a:d", "b:d", "c:d"]
+    return Terms(
+        allowed,
+        [
+            (allowed + protected, "Une variable ne sort pas tant qu'une interaction la contient."),
+            (allowed + early, "Une interaction n'entre que si ses deux variables sont là."),
+            (allowed + protected + early, "Ce sont les dix termes : appliquez la hiérarchie."),
+            (entering, "Ce sont les ajouts ; la recherche essaie aussi des retraits."),
+            (leaving, "Ce sont les retraits ; la recherche essaie aussi des ajouts."),
+        ],
+    )
+
+
+@bank.exercise(
+    "9.7",
+    "Ajustez visits_scope avec vt.glm, puis divisez pearson_chi2 par df_resid.",
+    'Donnez à vt.step family="poisson" et une pénalité k égale à deux fois cette dispersion.',
+)
+def quasi_selection() -> Terms:
+    formula, vietnam = "pharvis ~ . - lnhhexp - commune", load_data("vietnam")
+    full = glm(formula, vietnam, "poisson")
+    k = 2 * full.pearson_chi2 / full.df_resid
+    search = partial(step, formula, vietnam, family="poisson")
+    return Terms(
+        search(k=k).terms,
+        [
+            (
+                search().terms,
+                "C'est le choix de l'AIC : la pénalité est trop faible. Vaut-elle deux fois la "
+                "dispersion, estimée par les résidus de Pearson ?",
+            ),
+            (
+                search(criterion="BIC").terms,
+                "La pénalité est trop forte : on demande le QAIC, avec la dispersion de vietnam.",
+            ),
+            (search(k=k, family="gaussian").terms, _FORGOTTEN_FAMILY),
+        ],
+    )
+
+
+def _newton(
+    weights: Callable[[np.ndarray], np.ndarray], at_most: int = 100
+) -> Callable[[np.ndarray, np.ndarray, int], np.ndarray]:
+    def run(matrix: np.ndarray, y: np.ndarray, steps: int) -> np.ndarray:
+        theta = np.zeros(matrix.shape[1])
+        for _ in range(min(steps, at_most)):
+            mu = expit(matrix @ theta)
+            theta += np.linalg.solve((matrix.T * weights(mu)) @ matrix, matrix.T @ (y - mu))
+        return theta
+
+    return run
+
+
+@bank.exercise(
+    "9.8",
+    "Dans la boucle de la section 4, seuls la moyenne mu et les poids de np.diag changent.",
+    "Lisez la ligne « binomial » du tableau, avec η = X @ theta : les poids sont les variances.",
+    "Recalculez mu et les poids à chaque tour, et placez return après la boucle.",
+)
+def logistic_newton() -> Function:
+    def case(p: int, steps: int) -> tuple[np.ndarray, np.ndarray, int]:
+        values = simulate(80, p, coef=[1.5], intercept=-0.5, family="binomial", seed=p).to_numpy()
+        return np.column_stack([np.ones(len(values)), values[:, 1:]]), values[:, 0], steps
+
+    def variance(mu: np.ndarray) -> np.ndarray:
+        return mu * (1 - mu)
+
+    return Function(
+        _newton(variance),
+        [case(1, 1), case(2, 2), case(3, 8)],
+        [
+            (_newton(lambda mu: mu), "Ces poids sont ceux de Poisson : changez de variance."),
+            (_newton(np.ones_like), "Il manque les poids W dans la courbure."),
+            (_newton(variance, 1), "Vous ne faites qu'un pas : return est-il dans la boucle ?"),
+        ],
+        returns=Numbers,
+    )
+
+
+bank.question(
+    "Dans une régression de Poisson, le coefficient de « répulsif : oui » vaut −0,7. Les autres "
+    "variables étant fixées, que devient la moyenne avec un répulsif ?",
+    right="Elle est à peu près divisée par deux.",
+    because="Elle est multipliée par exp(−0,7), soit environ 0,5.",
+    wrong={
+        "Elle baisse de 0,7 moustique par capture.": "C'est ln μ qui baisse de 0,7, pas μ.",
+        "Elle baisse de 70 %.": "Lire un coefficient en pourcentage ne vaut que s'il est petit.",
+        "Elle devient négative.": "Une exponentielle est toujours positive.",
+    },
+)
+bank.question(
+    "Des pièges sont restés posés de une à cinq nuits. Comment modéliser les captures par nuit ?",
+    right="Ajouter offset(log(nuits)).",
+    because="La moyenne devient proportionnelle à la durée, et la réponse reste un comptage.",
+    wrong={
+        "Ajouter offset(nuits).": "Chaque nuit de plus multiplierait la moyenne par e.",
+        "Diviser les captures par les nuits, puis arrondir.": (
+            "On oublierait que cinq nuits renseignent mieux qu'une."
+        ),
+        "Laisser step décider si nuits doit entrer.": (
+            "L'exposition définit le taux étudié : ce n'est pas une candidate."
+        ),
+    },
+)
+bank.question(
+    "On ajoute un facteur à cinq modalités, et la déviance baisse de 6. Que fait l'AIC ?",
+    right="Il monte de 2.",
+    because="Quatre coefficients coûtent 8, et ne rapportent que 6.",
+    wrong={
+        "Il baisse de 4.": "Un facteur paie chacun de ses coefficients, pas un seul.",
+        "Il monte de 4.": "La modalité de référence n'a pas de coefficient.",
+        "Il baisse de 6.": "C'est la déviance seule : il manque la pénalité.",
+    },
+)
+bank.question(
+    "La dispersion estimée vaut 4. Que change le passage de Poisson à quasi-Poisson ?",
+    right="Les erreurs types doublent.",
+    because="Les variances sont multipliées par 4, donc les erreurs types par 2.",
+    wrong={
+        "Les erreurs types sont multipliées par 4.": "Ce sont les variances qui le sont.",
+        "Les coefficients sont divisés par 2.": "Leur équation ne contient pas la dispersion.",
+        "Les p-valeurs diminuent.": "Elles augmentent : celles de Poisson étaient trop petites.",
+    },
+)
+bank.question(
+    "Dans une régression logistique, exp(α) = 3. Une personne a une probabilité de 1/2. Que "
+    "devient-elle si la variable augmente d'une unité ?",
+    right="3/4",
+    because="La cote passe de 1 à 3 : trois chances contre une.",
+    wrong={
+        "3/2": "C'est la cote qui est triplée ; une probabilité ne dépasse pas 1.",
+        "2/3": "Cela correspond à une cote de 2.",
+        "1/4": "Un rapport de cotes supérieur à 1 augmente la probabilité.",
+    },
+)
