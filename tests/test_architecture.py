@@ -7,6 +7,7 @@ PACKAGE = Path(varsel_teach.__file__).parent
 LAYERS = [
     "cli",
     "classroom",
+    "project",
     "exercises",
     "widgets",
     "display",

@@ -8,6 +8,7 @@ from varsel_teach.errors import VarselError
 # Loaded on first use, so that `import varsel_teach` and `varsel --help` answer at once.
 _MODULES = {
     "data.bundled": ("load_data", "data_card"),
+    "data.reading": ("read_table",),
     "data.simulation": ("simulate",),
     "models.fitting": ("lm", "glm"),
     "models.comparison": ("aic", "bic", "extract_aic", "anova", "vif"),
@@ -17,6 +18,8 @@ _MODULES = {
     "selection.lasso": ("lasso_path", "cv_lasso"),
     "selection.lolo": ("lolo_dcv",),
     "selection.resampling": ("selection_frequency",),
+    "methods.stepwise_selector": ("StepwiseSelector",),
+    "project.analysis": ("compare",),
     "display.correlations": ("pairs", "corrplot"),
     "display.figures": ("figure",),
     "widgets.explore": ("explore",),

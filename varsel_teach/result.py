@@ -10,14 +10,16 @@ if TYPE_CHECKING:
 class Result:
     """Un résultat : il s'affiche en français, et `.plot()` en trace la figure."""
 
-    # The module of `display` whose `summary`, `draw` and optional `details` show this result.
+    # The module of `display` whose `summary` and `draw` show this result. It may also have
+    # `details`, for print, and `brief`, for a console.
     _view: ClassVar[str]
 
     def _views(self) -> Any:
         return import_module(f"varsel_teach.display.{self._view}")
 
     def __repr__(self) -> str:
-        return str(self._views().summary(self).text())
+        views = self._views()
+        return str(getattr(views, "brief", views.summary)(self).text())
 
     def __str__(self) -> str:
         views = self._views()

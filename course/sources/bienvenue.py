@@ -34,6 +34,21 @@ vt.progress()
 # | 10 | [Le cas du paludisme](10_paludisme.ipynb) | Un algorithme choisit-il mieux que des experts ? |
 # | 11 | [Après la sélection](11_apres_la_selection.ipynb) | Que valent encore les p-valeurs ? |
 #
+# ## Troisième partie · La grande dimension
+#
+# | | Leçon | La question |
+# |--:|:--|:--|
+# | 12 | [Réduire la dimension](12_reduire_la_dimension.ipynb) | Que faire avec plus de variables que de lignes ? |
+# | 13 | [Les modèles non linéaires](13_modeles_non_lineaires.ipynb) | Et si les effets ne sont pas des droites ? |
+# | 14 | [Arbres et ensembles](14_arbres_et_ensembles.ipynb) | Quelles variables comptent pour une forêt ? |
+# | 15 | [Marges et réseaux](15_marges_et_reseaux.ipynb) | Quelle méthode prédit le mieux, au bout du compte ? |
+#
+# ## Pour finir
+#
+# | | Leçon | La question |
+# |--:|:--|:--|
+# | 16 | [Votre projet](16_votre_projet.ipynb) | Comment mener l'analyse sur vos propres données ? |
+#
 # ## Sources
 #
 # - E. Anakok, *Sélection de variables dans le modèle linéaire multiple*, cours de deuxième année du BUT Science des données. La première partie en suit le plan et les notations.

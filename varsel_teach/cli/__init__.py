@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from io import TextIOWrapper
 
-from varsel_teach.cli import course, teaching
+from varsel_teach.cli import course, selecting, teaching
 from varsel_teach.cli.french import translate_argparse
 from varsel_teach.errors import VarselError
 
@@ -25,7 +25,7 @@ def make_parser() -> ArgumentParser:
     translate_argparse()
     parser = ArgumentParser("varsel", description="Le cours de sélection de variables.")
     commands = parser.add_subparsers(title="commandes", metavar="COMMANDE", required=True)
-    for group in (course, teaching):
+    for group in (course, selecting, teaching):
         group.register(commands)
     return parser
 

@@ -10,9 +10,9 @@ from varsel_teach.errors import require_between, require_integer
 
 def slides(arguments: Namespace) -> None:
     from varsel_teach.classroom.build import chosen_lessons
-    from varsel_teach.classroom.pages import write_page
     from varsel_teach.classroom.publishing.pdf import print_pdf
     from varsel_teach.classroom.publishing.slides import deck
+    from varsel_teach.display.pages import write_page
 
     for source in chosen_lessons(arguments.lessons):
         path = write_page(arguments.output / f"{source.stem}.html", deck(source))
@@ -29,8 +29,8 @@ def site(arguments: Namespace) -> None:
 
 def quiz(arguments: Namespace) -> None:
     from varsel_teach.classroom.build import chosen_lessons
-    from varsel_teach.classroom.pages import write_keeping
     from varsel_teach.classroom.publishing.moodle_quiz import moodle_xml
+    from varsel_teach.display.pages import write_keeping
 
     print(write_keeping(arguments.output, moodle_xml(chosen_lessons(arguments.lessons))))
 
@@ -38,7 +38,7 @@ def quiz(arguments: Namespace) -> None:
 def assign(arguments: Namespace) -> None:
     from varsel_teach.classroom.homework import Homework, shipped
     from varsel_teach.classroom.notebooks import to_text
-    from varsel_teach.classroom.pages import write_keeping
+    from varsel_teach.display.pages import write_keeping
 
     if arguments.assignment is None:
         print("Devoirs fournis :", *shipped(), sep="\n  ")

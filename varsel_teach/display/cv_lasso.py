@@ -19,7 +19,7 @@ RULE_COLOURS = {"min": ORANGE, "1se": GREEN}
 
 
 def error_name(cv: CvLasso) -> str:
-    return "Erreur quadratique moyenne" if cv.path.design.family.is_gaussian else "Déviance moyenne"
+    return cv.path.design.family.error_name
 
 
 def summary(cv: CvLasso) -> Document:

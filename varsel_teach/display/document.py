@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
-
-from varsel_teach.display.tables import Table
+from typing import Protocol
 
 CSS = files("varsel_teach.display").joinpath("style.css").read_text("utf-8").replace("\n", "")
 
@@ -13,6 +12,12 @@ CSS = files("varsel_teach.display").joinpath("style.css").read_text("utf-8").rep
 def styled(html: str) -> str:
     # The class keeps MathJax away from the $ signs in users' names.
     return f'<div class="vt tex2jax_ignore mathjax_ignore"><style>{CSS}</style>{html}</div>'
+
+
+class Block(Protocol):
+    def text(self) -> str: ...
+
+    def html(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ def notes(contents: Iterable[str]) -> list[Paragraph]:
 
 
 class Document:
-    def __init__(self, *blocks: Paragraph | Table) -> None:
+    def __init__(self, *blocks: Block) -> None:
         self.blocks = blocks
 
     def text(self) -> str:

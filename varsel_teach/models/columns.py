@@ -108,7 +108,7 @@ def check_implied_factor(name: str, factor: pd.Categorical) -> None:
         return
     raise VarselError(
         f"La colonne « {name} » {nature} : elle donnerait un coefficient par valeur. "
-        f"Retirez-la de la formule avec « . - {quote(name)} »."
+        f"Retirez-la de la formule avec « . - {quote(name)} » (--exclude en ligne de commande)."
     )
 
 

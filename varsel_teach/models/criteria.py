@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import log, pi
 from typing import Any
 
@@ -40,13 +41,32 @@ class Criterion:
     sign: int = 1  # -1 when larger is better
 
 
+# Module-level functions, bound by partial: results must survive pickling.
+def _gaussian(n: int, k: float, rss: Any, size: Any) -> Any:
+    return n * np.log(rss / n) + k * size
+
+
+def _linear(slope: float, constant: float, k: float, deviance: Any, size: Any) -> Any:
+    return slope * deviance + constant + k * size
+
+
+def _adjusted_r2(n: int, variance: float, rss: Any, size: Any) -> Any:
+    return 1 - rss / (n - size) / variance
+
+
+def _corrected_aic(design: Design, deviance: Any, size: Any) -> Any:
+    count = size + design.family.is_gaussian  # σ² counts in the correction
+    with np.errstate(divide="ignore"):
+        correction = 2 * count * (count + 1) / np.maximum(design.n - count - 1.0, 0)
+    return penalised(design, 2)(deviance, size) + correction
+
+
 def penalised(design: Design, k: float) -> Callable[[Any, Any], Any]:
     """-2 ln L + k × coefficients, on the scale of R's step."""
-    n = design.n
     if design.family.is_gaussian:
-        return lambda rss, size: n * np.log(rss / n) + k * size
+        return partial(_gaussian, design.n, k)
     constant = -2 * design.family.saturated_log_likelihood(design.y)
-    return lambda deviance, size: deviance + constant + k * size
+    return partial(_linear, 1, constant, k)
 
 
 def full_scale_shift(design: Design, k: float) -> float:
@@ -72,23 +92,11 @@ def full_model_variance(design: Design) -> float:
 
 def adjusted_r2(design: Design) -> Callable[[Any, Any], Any]:
     variance = total_sum_of_squares(design) / (design.n - 1)
-    return lambda rss, size: 1 - rss / (design.n - size) / variance
+    return partial(_adjusted_r2, design.n, variance)
 
 
 def mallows_cp(design: Design, variance: float) -> Callable[[Any, Any], Any]:
-    return lambda rss, size: rss / variance - design.n + 2 * size
-
-
-def _corrected_aic(design: Design) -> Callable[[Any, Any], Any]:
-    aic = penalised(design, 2)
-
-    def value(deviance: Any, size: Any) -> Any:
-        count = size + design.family.is_gaussian  # σ² counts in the correction
-        with np.errstate(divide="ignore"):
-            correction = 2 * count * (count + 1) / np.maximum(design.n - count - 1.0, 0)
-        return aic(deviance, size) + correction
-
-    return value
+    return partial(_linear, 1 / variance, -design.n, 2)
 
 
 def make_criterion(design: Design, name: str = "AIC", k: float | None = None) -> Criterion:
@@ -114,7 +122,7 @@ def make_criterion(design: Design, name: str = "AIC", k: float | None = None) ->
             )
         return Criterion(name, LABELS[name], mallows_cp(design, variance))
     if name == "aicc":
-        return Criterion(name, LABELS[name], _corrected_aic(design))
+        return Criterion(name, LABELS[name], partial(_corrected_aic, design))
     # Tests drive a search by p-values; its models are still reported with their AIC.
     scale = "AIC" if name == "p_value" else name
     return Criterion(name, LABELS[scale], penalised(design, PENALTIES[scale](design.n)))

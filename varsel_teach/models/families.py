@@ -21,6 +21,10 @@ class Family:
     def is_gaussian(self) -> bool:
         return self.code == GAUSSIAN_CODE
 
+    @property
+    def error_name(self) -> str:
+        return "Erreur quadratique moyenne" if self.is_gaussian else "Déviance moyenne"
+
     def mean(self, predictor: np.ndarray) -> np.ndarray:
         if self.is_gaussian:
             return predictor

@@ -44,6 +44,11 @@ def group_codes(design: Design, labels: Any, argument: str) -> tuple[np.ndarray,
     return codes, pd.Index(levels)
 
 
+def units_of(design: Design, groups: Any) -> np.ndarray:
+    """What resampling must keep whole: each row's group, or the row itself."""
+    return np.arange(design.n) if groups is None else group_codes(design, groups, "groups")[0]
+
+
 def deal(count: int, folds: int, seed: int) -> np.ndarray:
     """A fold for each of `count` rows or groups, as evenly as possible."""
     generator = np.random.default_rng(require_integer("seed", seed, 0))
@@ -60,7 +65,7 @@ def fold_codes(design: Design, folds: Any, seed: int) -> np.ndarray:
     return deal(design.n, count, seed)
 
 
-def held_out_deviance(design: Design, rows: np.ndarray, predictor: np.ndarray) -> np.ndarray:
+def bounded_mean(design: Design, rows: np.ndarray, predictor: np.ndarray) -> np.ndarray:
     """Rows × λ, from linear predictors that leave out the offset."""
     family, predictor = design.family, predictor + design.offset[rows, None]
     mean = family.mean(
@@ -68,7 +73,11 @@ def held_out_deviance(design: Design, rows: np.ndarray, predictor: np.ndarray) -
     )
     if family is BINOMIAL:
         mean = mean.clip(SMALLEST_PROBABILITY, 1 - SMALLEST_PROBABILITY)
-    return family.unit_deviance(design.y[rows, None], mean)
+    return mean
+
+
+def held_out_deviance(design: Design, rows: np.ndarray, predictor: np.ndarray) -> np.ndarray:
+    return design.family.unit_deviance(design.y[rows, None], bounded_mean(design, rows, predictor))
 
 
 @dataclass(frozen=True)

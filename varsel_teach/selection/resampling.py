@@ -103,18 +103,29 @@ _METHODS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
 }
 
 
-def _draw_and_select(design: Design, select: Callable[..., Any], halve: bool, seed: Any) -> Any:
-    generator = np.random.default_rng(seed)
+def _draw_and_select(
+    design: Design, units: np.ndarray, select: Callable[..., Any], halve: bool, seed: Any
+) -> Any:
+    generator, count = np.random.default_rng(seed), units.max() + 1
     while True:  # ends: the response is not constant on the whole sample
-        rows = generator.choice(
-            design.n, max(design.n // 2, 2) if halve else design.n, replace=not halve
+        drawn = generator.choice(count, max(count // 2, 2) if halve else count, replace=not halve)
+        rows = (
+            drawn
+            if count == design.n
+            else np.repeat(np.arange(design.n), np.bincount(drawn, minlength=count)[units])
         )
         if np.ptp(design.y[rows]) > 0:
             return select(design, rows)
 
 
 def frequency_design(
-    design: Design, method: str, n_resamples: int, n_jobs: int, seed: int, **options: Any
+    design: Design,
+    method: str,
+    n_resamples: int,
+    n_jobs: int,
+    seed: int,
+    units: np.ndarray,
+    **options: Any,
 ) -> SelectionFrequency:
     method = require_choice("method", method, _METHODS)
     select, documented = _METHODS[method]
@@ -125,7 +136,9 @@ def frequency_design(
         )
     count = require_integer("n_resamples", n_resamples)
     seeds = np.random.SeedSequence(require_integer("seed", seed, 0)).spawn(count)
-    draw = partial(_draw_and_select, design, partial(select, **options), method == "stability")
+    draw = partial(
+        _draw_and_select, design, units, partial(select, **options), method == "stability"
+    )
     selected = np.zeros((count, len(design.formula.terms)), dtype=bool)
     for row, terms in zip(selected, run_all(draw, seeds, "Tirages", n_jobs), strict=True):
         row[terms] = True
@@ -152,6 +165,7 @@ def selection_frequency(
 
     Le résultat donne `frequencies`, `models`, `selections` et `stable(seuil)`.
     """
+    design = build_design(formula, data, family)
     return frequency_design(
-        build_design(formula, data, family), method, n_resamples, n_jobs, seed, **options
+        design, method, n_resamples, n_jobs, seed, np.arange(design.n), **options
     )

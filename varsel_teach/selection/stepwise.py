@@ -13,6 +13,7 @@ from varsel_teach.progress_bar import with_progress
 from varsel_teach.selection.path import Rules, Step, StepPath, Stop
 from varsel_teach.selection.scoring import exact_deviance, make_scorer
 
+MAX_RANK = 2000
 DIRECTIONS = ("both", "forward", "backward")
 # Values this close differ by floating-point noise only: formula order decides.
 TIE = 1e-12
@@ -110,6 +111,12 @@ def choose(step: Step) -> int | None:
 
 
 def search(design: Design, rules: Rules, start: Iterable[int] = ()) -> StepPath:
+    if min(design.matrix.shape) > MAX_RANK:
+        raise VarselError(
+            f"La sélection pas à pas est limitée à {MAX_RANK} colonnes quand il y a plus de "
+            f"{MAX_RANK} lignes ; la formule en a {design.matrix.shape[1]}. Utilisez le "
+            f"Lasso (cv_lasso)."
+        )
     neighbourhood = Neighbourhood(design, rules)
     positions = tuple(start)
     steps: list[Step] = []

@@ -90,12 +90,21 @@ class Subsets(Result):
         return self.table_with_null.iloc[1:].reset_index(drop=True)
 
     @cached_property
+    def _contender_records(self) -> "Records":
+        if not self.design.encoding.levels:
+            return self.records
+        # With factors, the best RSS of a size can cost more coefficients than it is worth.
+        return _best_records(self.design, 1, self.nvmax, by_rank=True)
+
+    @cached_property
     def contenders(self) -> pd.DataFrame:
         """Des modèles parmi lesquels se trouve l'optimum de chaque critère."""
-        if not self.design.encoding.levels:
-            return self.table_with_null
-        # With factors, the best RSS of a size can cost more coefficients than it is worth.
-        return self._tabulate(_best_records(self.design, 1, self.nvmax, by_rank=True))
+        return self._tabulate(self._contender_records)
+
+    @property
+    def contender_sizes(self) -> np.ndarray:
+        """Leur nombre de coefficients."""
+        return self._contender_records.ranks[np.isfinite(self._contender_records.rss)] + 1
 
     def best(self, criterion: str = "bic") -> list[str]:
         """Les termes du meilleur de tous les modèles, modèle nul compris, pour ce critère."""

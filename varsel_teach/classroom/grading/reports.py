@@ -11,7 +11,7 @@ import pandas as pd
 from varsel_teach.classroom.grading import sheets
 from varsel_teach.classroom.grading.batch import shared_numbers
 from varsel_teach.classroom.grading.marking import OUT_OF, GradedCopy, french
-from varsel_teach.classroom.pages import page, write_keeping, write_page
+from varsel_teach.display.pages import page, write_keeping, write_page
 from varsel_teach.display.svg import Chart, ticks
 from varsel_teach.display.tables import Table
 from varsel_teach.errors import counted, quoted

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from varsel_teach.classroom.pages import write_page
+from varsel_teach.display.pages import write_page
 from varsel_teach.errors import VarselError
 
 BROWSERS = (

@@ -9,8 +9,8 @@ from typing import Any
 import nbformat
 
 from varsel_teach.classroom.build import corrige_path, student_path
-from varsel_teach.classroom.pages import asset, page, write_page
 from varsel_teach.classroom.publishing import markup
+from varsel_teach.display.pages import asset, page, write_page
 from varsel_teach.display.typography import with_french_spacing
 from varsel_teach.exercises.bank import load_bank
 from varsel_teach.exercises.sources import checked_exercises, lesson_sources, lesson_title, tags

@@ -10,9 +10,9 @@ from typing import Any
 import nbformat
 
 from varsel_teach.classroom.build import corrige_path
-from varsel_teach.classroom.pages import asset, page
 from varsel_teach.classroom.publishing import markup
 from varsel_teach.display.frames import split_frames
+from varsel_teach.display.pages import asset, page
 from varsel_teach.exercises.sources import lesson_title, tags
 
 _HEADING = re.compile(r"^#{1,3} .*$", re.MULTILINE)

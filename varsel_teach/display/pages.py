@@ -9,7 +9,7 @@ from varsel_teach.display.document import CSS
 
 
 def asset(name: str) -> str:
-    return files("varsel_teach.classroom").joinpath("assets", name).read_text("utf-8")
+    return files("varsel_teach.display").joinpath("assets", name).read_text("utf-8")
 
 
 def page(title: str, body: str, css: str | None = None) -> str:

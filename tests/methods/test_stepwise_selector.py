@@ -1,0 +1,23 @@
+import pytest
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import check_estimator
+
+import varsel_teach as vt
+
+
+@pytest.mark.filterwarnings("ignore:No features were selected")
+def test_scikit_learn_contract():
+    results = check_estimator(vt.StepwiseSelector(), on_skip=None)
+    assert sum(result["status"] == "passed" for result in results) > 30
+
+
+def test_selects_as_step_does_and_works_in_a_pipeline():
+    data = vt.load_data("immuno").rename(columns={"IL6": "y"})
+    x, y = data.drop(columns="IFNg"), data["IFNg"]
+    selector = vt.StepwiseSelector(criterion="BIC").fit(x, y)
+    assert list(selector.get_feature_names_out()) == ["IL12", "y", "IL4"]
+    simulated = vt.simulate(100, 10)
+    pipeline = make_pipeline(vt.StepwiseSelector(), LinearRegression())
+    assert cross_val_score(pipeline, simulated.iloc[:, 1:], simulated["y"]).mean() > 0.6

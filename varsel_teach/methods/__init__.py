@@ -1,0 +1,1 @@
+"""scikit-learn estimators that no well-kept library offers."""

@@ -1,0 +1,1 @@
+"""A whole analysis of one's own data, as a report."""
