@@ -1,5 +1,6 @@
 """The progress bar of long computations."""
 
+import os
 import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
@@ -17,9 +18,11 @@ def with_progress(
     for done, item in enumerate(iterator, 1):
         yield item
         started = started or time.monotonic()  # the first item may have waited for the compiler
-        if time.monotonic() - started >= delay:
+        # In a notebook, tqdm itself ignores its TQDM_DISABLE.
+        if time.monotonic() - started >= delay and not os.environ.get("TQDM_DISABLE"):
             from tqdm.auto import tqdm
 
             layout = "{desc} : {bar} {n}/{total}" if total else "{desc} : {n} [{elapsed}]"
-            yield from tqdm(iterator, label, total, leave=False, initial=done, bar_format=layout)
+            options = {"leave": False, "bar_format": layout, "mininterval": 0.5}
+            yield from tqdm(iterator, label, total, initial=done, **options)
             return

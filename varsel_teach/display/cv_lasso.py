@@ -18,15 +18,11 @@ MAX_TERMS_SHOWN = 15
 RULE_COLOURS = {"min": ORANGE, "1se": GREEN}
 
 
-def error_name(cv: CvLasso) -> str:
-    return cv.path.design.family.error_name
-
-
 def summary(cv: CvLasso) -> Document:
     chosen = [cv.curve.index(rule) for rule in RULES]
     columns = {
         "lambda": cv.lambdas[chosen],
-        error_name(cv): cv.cv_mean[chosen],
+        cv.path.design.family.error_name: cv.cv_mean[chosen],
         "std_error": cv.cv_se[chosen],
         "active": cv.path.table["active"].to_numpy()[chosen],
     }
@@ -62,8 +58,8 @@ def draw(cv: CvLasso) -> "Figure":
     axes.set(
         xscale="log",
         xlabel="λ",
-        ylabel=error_name(cv),
+        ylabel=cv.path.design.family.error_name,
         title="Validation croisée (± une erreur type)",
     )
-    axes.legend()
+    canvas.legend(loc="outside upper center", ncols=2, frameon=False, fontsize=9)
     return canvas

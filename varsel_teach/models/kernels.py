@@ -1,29 +1,38 @@
-"""The small compiled pieces that every solver shares: vector updates and a Cholesky factor.
+"""The small compiled pieces that every solver shares: vector updates and a Cholesky factor."""
 
-They index rather than slice: in an inner loop, a slice costs more than the arithmetic.
-"""
+from typing import Any
 
 import numpy as np
 from numba import njit
 
-kernel = njit(cache=True, fastmath={"reassoc", "contract"}, nogil=True, error_model="numpy")
+_OPTIONS: dict[str, Any] = {
+    "fastmath": {"reassoc", "contract"},
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
+kernel = njit(cache=True, **_OPTIONS)
+# Only other kernels call these; without a Python wrapper they compile much faster.
+inner = njit(no_cpython_wrapper=True, **_OPTIONS)
+# These allocate nothing, so they need no reference counts, which cost more than a short loop.
+leaf = njit(_nrt=False, no_cpython_wrapper=True, **_OPTIONS)
 
 
-@kernel
+@leaf
 def dot(first: np.ndarray, second: np.ndarray) -> float:
-    total = first.dtype.type(0)
+    total = 0.0
     for i in range(len(first)):
         total += first[i] * second[i]
     return total
 
 
-@kernel
+@leaf
 def subtract(target: np.ndarray, factor: float, vector: np.ndarray) -> None:
     for i in range(len(target)):
         target[i] -= factor * vector[i]
 
 
-@kernel
+@leaf
 def solve_lower(lower: np.ndarray, size: int, vector: np.ndarray) -> None:
     """In place, with the leading `size` rows."""
     for i in range(size):
@@ -33,9 +42,11 @@ def solve_lower(lower: np.ndarray, size: int, vector: np.ndarray) -> None:
         vector[i] = (vector[i] - total) / lower[i, i]
 
 
-@kernel
+@inner
 def solve_cholesky(lower: np.ndarray, size: int, right: np.ndarray) -> np.ndarray:
-    solution = right[:size].copy()
+    solution = np.empty(size)
+    for i in range(size):
+        solution[i] = right[i]
     solve_lower(lower, size, solution)
     for i in range(size - 1, -1, -1):
         value = solution[i] = solution[i] / lower[i, i]
@@ -44,7 +55,7 @@ def solve_cholesky(lower: np.ndarray, size: int, right: np.ndarray) -> np.ndarra
     return solution
 
 
-@kernel
+@leaf
 def extend_cholesky(lower: np.ndarray, size: int, floor: float) -> None:
     """Turn row `size`, which holds inner products, into the factor's next row.
 
@@ -56,7 +67,7 @@ def extend_cholesky(lower: np.ndarray, size: int, floor: float) -> None:
     row[size] = np.sqrt(max(left, floor * row[size], 1e-300))
 
 
-@kernel
+@inner
 def shrink_cholesky(lower: np.ndarray, size: int, removed: int) -> None:
     """Delete a row, and restore the triangle with Givens rotations."""
     cosines, sines = np.empty(size), np.empty(size)

@@ -3,14 +3,14 @@
 import numpy as np
 
 from varsel_teach.models.families import GAUSSIAN_CODE, POISSON_CODE
-from varsel_teach.models.kernels import extend_cholesky, kernel, solve_cholesky
+from varsel_teach.models.kernels import extend_cholesky, kernel, leaf, solve_cholesky
 
 MAX_ITERATIONS = 100
 MAX_HALVINGS = 40
 TOLERANCE = 1e-11
 
 
-@kernel
+@leaf
 def update_means(
     family: int, y: np.ndarray, predictor: np.ndarray, residual: np.ndarray, weight: np.ndarray
 ) -> float:

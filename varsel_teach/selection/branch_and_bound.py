@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from varsel_teach.models.kernels import dot, kernel
+from varsel_teach.models.kernels import dot, inner, kernel, leaf
 from varsel_teach.selection.orthogonal import enter, score_removals, triangularise
 
 TIE = 1e-12  # relative gap under which two RSS are equal, and formula order decides
@@ -18,8 +18,7 @@ TIE = 1e-12  # relative gap under which two RSS are equal, and formula order dec
 class Stack(NamedTuple):
     """One row per depth. It lives outside the kernel, so that a search can pause."""
 
-    vectors: np.ndarray  # flat: free columns and response, by coordinates
-    dimension: np.ndarray
+    vectors: np.ndarray  # the free columns, then the response
     free: np.ndarray  # the number of free terms
     terms: np.ndarray
     bounds: np.ndarray
@@ -51,7 +50,7 @@ class Goal(NamedTuple):
     exact_rss: float
 
 
-@kernel
+@leaf
 def _record(records: Records, row: int, rss: float, mask: int, rank: int) -> None:
     place = records.rss.shape[1]
     while place > 0:
@@ -70,7 +69,7 @@ def _record(records: Records, row: int, rss: float, mask: int, rank: int) -> Non
         records.ranks[row, place] = rank
 
 
-@kernel
+@leaf
 def _required(mask: int, marginals: np.ndarray) -> int:
     needed = 0
     for term in range(len(marginals)):
@@ -79,144 +78,163 @@ def _required(mask: int, marginals: np.ndarray) -> int:
     return needed
 
 
-@kernel
+@inner
 def _overlap(directions: np.ndarray) -> float:
     """A bound on the largest eigenvalue of their Gram matrix.
 
     Removing several terms costs at least the sum of their separate rises, divided by this.
     """
     power = directions @ directions.T
-    for _ in range(3):
-        power = power @ power
-    return dot(power.ravel(), power.ravel()) ** (1 / 16)
+    for _ in range(2):
+        power = power @ power.T
+    return dot(power.ravel(), power.ravel()) ** (1 / 8)
 
 
-@kernel
-def _node_vectors(stack: Stack, depth: int) -> np.ndarray:
-    shape = stack.bounds[depth, stack.free[depth]] + 1, stack.dimension[depth]
-    return stack.vectors[depth, : shape[0] * shape[1]].reshape(shape)
-
-
-@kernel
+@leaf
 def _copy_terms(stack: Stack, source: int, order: np.ndarray, skipped: int, target: int) -> None:
     """Write a node that has the source's terms in `order`, less its first coordinates."""
-    stack.free[target] = len(order)
-    stack.dimension[target] = stack.dimension[source] - skipped
-    for position, old in enumerate(order):
-        stack.terms[target, position] = stack.terms[source, old]
-        width = stack.bounds[source, old + 1] - stack.bounds[source, old]
-        stack.bounds[target, position + 1] = stack.bounds[target, position] + width
-    old_vectors, vectors = _node_vectors(stack, source), _node_vectors(stack, target)
-    for position, old in enumerate(order):
-        shift = stack.bounds[source, old] - stack.bounds[target, position]
-        for row in range(stack.bounds[target, position], stack.bounds[target, position + 1]):
-            for i in range(vectors.shape[1]):
-                vectors[row, i] = old_vectors[row + shift, skipped + i]
-    for i in range(vectors.shape[1]):
-        vectors[-1, i] = old_vectors[-1, skipped + i]
+    stack.free[target], row = len(order), 0
+    for position in range(len(order) + 1):
+        if position < len(order):
+            old = order[position]
+            stack.terms[target, position] = stack.terms[source, old]
+            first, end = stack.bounds[source, old], stack.bounds[source, old + 1]
+        else:  # the response
+            first = stack.bounds[source, stack.free[source]]
+            end = first + 1
+        stack.bounds[target, position] = row
+        for old_row in range(first, end):
+            kept, vector = stack.vectors[source, old_row, skipped:], stack.vectors[target, row]
+            for i in range(len(kept)):
+                vector[i] = kept[i]
+            for i in range(len(kept), len(vector)):
+                vector[i] = 0
+            row += 1
 
 
-@kernel
-def visit(stack: Stack, depth: int, records: Records, goal: Goal) -> None:
-    """Move the node waiting at depth + 1 to `depth`, strongest terms first, and report it."""
-    marginals, by_rank, max_size, max_rank, exact_rss = goal
-    draft, count = depth + 1, stack.free[depth + 1]
-    vectors = _node_vectors(stack, draft)
-    basis = np.empty(len(vectors), dtype=np.int64)
-    positions = np.arange(count)
-    rank = triangularise(vectors, stack.bounds[draft], positions, basis, 0)
-    rises, _, directions = score_removals(vectors, stack.bounds[draft], positions, basis, rank)
-    stack.rss[depth] = dot(vectors[-1, rank:], vectors[-1, rank:])
-    stack.overlap[depth] = _overlap(directions) if 0 < rank == len(vectors) - 1 else np.inf
-    for j in range(1, count):  # insertion sort: the parent's order is nearly right
-        while j > 0 and rises[positions[j]] > rises[positions[j - 1]]:
-            positions[j], positions[j - 1] = positions[j - 1], positions[j]
-            j -= 1
-    _copy_terms(stack, draft, positions, 0, depth)
-    for j in range(count):
-        stack.rises[depth, j] = rises[positions[j]]
+@leaf
+def _largest_promising(stack: Stack, depth: int, j: int, records: Records, goal: Goal) -> int:
+    """The most free terms that a model under the j-th child can have and still set a record."""
+    if stack.ranks[depth, j] > goal.max_rank:
+        return 0
+    rise = summed = stack.rises[depth, j]
+    for kept in range(stack.free[depth] - 1, j, -1):
+        size = stack.sizes[depth, 0] + kept
+        if size <= goal.max_size:
+            if goal.by_rank:  # a model counts only if it beats every model of lower rank
+                to_beat = np.inf
+                for rank in range(stack.ranks[depth, j] + kept - j + 1):
+                    to_beat = min(to_beat, records.rss[rank, 0])
+            else:
+                to_beat = records.rss[size, -1]
+            floor = stack.rss[depth] + max(rise, summed / stack.overlap[depth])
+            if to_beat > goal.exact_rss and floor <= to_beat * (1 + TIE):
+                return kept
+        summed += stack.rises[depth, kept]
+    return 0
 
-    vectors, rank = _node_vectors(stack, depth), 0
-    count = min(count, max_size - stack.sizes[depth, 0])
+
+@leaf
+def _report_prefixes(
+    stack: Stack, depth: int, count: int, basis: np.ndarray, records: Records, goal: Goal
+) -> None:
+    vectors, rank = stack.vectors[depth, : stack.bounds[depth, stack.free[depth]] + 1], 0
     for j in range(count):
         for column in range(stack.bounds[depth, j], stack.bounds[depth, j + 1]):
             rank = enter(vectors, basis, rank, column)
         mask = stack.masks[depth, j + 1] = stack.masks[depth, j] | 1 << stack.terms[depth, j]
         size = stack.sizes[depth, j + 1] = stack.sizes[depth, j] + 1
         total_rank = stack.ranks[depth, j + 1] = stack.ranks[depth, 0] + rank
-        prefix_rss = max(dot(vectors[-1, rank:], vectors[-1, rank:]), exact_rss)
-        row = total_rank if by_rank else size
+        rss = max(dot(vectors[-1, rank:], vectors[-1, rank:]), goal.exact_rss)
+        row = total_rank if goal.by_rank else size
         if (
-            total_rank <= max_rank
-            and prefix_rss <= records.rss[row, -1] * (1 + TIE)
-            and _required(mask, marginals) & ~mask == 0
+            total_rank <= goal.max_rank
+            and rss <= records.rss[row, -1] * (1 + TIE)
+            and _required(mask, goal.marginals) & ~mask == 0
         ):
-            _record(records, row, prefix_rss, mask, total_rank)
-    stack.next_child[depth] = min(count, stack.free[depth] - 1) - 1
+            _record(records, row, rss, mask, total_rank)
 
 
-@kernel
-def _is_promising(stack: Stack, depth: int, j: int, records: Records, goal: Goal) -> bool:
-    """Whether some model under the j-th child could still enter the records."""
-    if stack.ranks[depth, j] > goal.max_rank:
-        return False
-    rise = summed = stack.rises[depth, j]
-    for kept in range(stack.free[depth] - 1, j, -1):
-        size = stack.sizes[depth, 0] + kept
-        if size <= goal.max_size:
-            if goal.by_rank:  # a model counts only if it beats every model of lower rank
-                to_beat = records.rss[: stack.ranks[depth, j] + kept - j + 1, 0].min()
-            else:
-                to_beat = records.rss[size, -1]
-            floor = stack.rss[depth] + max(rise, summed / stack.overlap[depth])
-            if to_beat > goal.exact_rss and floor <= to_beat * (1 + TIE):
-                return True
-        summed += stack.rises[depth, kept]
-    return False
+@leaf
+def _draft_next_child(
+    stack: Stack, depth: int, order: np.ndarray, records: Records, goal: Goal
+) -> tuple[int, int]:
+    """Write the next node worth a visit one row past its depth.
 
-
-@kernel
-def advance(stack: Stack, depth: int, records: Records, goal: Goal, budget: int) -> int:
-    """Visit up to `budget` nodes; return the depth to resume from, or -1 at the end."""
-    marginals = goal.marginals
-    while depth >= 0 and budget > 0:
+    Return that depth (0 at the end), and how many free terms its useful models can have.
+    """
+    while depth >= 0:
         j, count = stack.next_child[depth], stack.free[depth]
         if j < 0:
             depth -= 1
             continue
         stack.next_child[depth] -= 1
-        if not _is_promising(stack, depth, j, records, goal):
+        largest = _largest_promising(stack, depth, j, records, goal)
+        if not largest:
             continue
         fixed = available = stack.masks[depth, j]
         for later in range(j + 1, count):
             available |= 1 << stack.terms[depth, later]
-        if _required(fixed, marginals) & ~available:
+        if _required(fixed, goal.marginals) & ~available:
             continue
-        later_terms = np.arange(j + 1, count)
         kept = 0
-        for later in later_terms:  # an interaction goes with its marginal terms
-            if marginals[stack.terms[depth, later]] & ~available == 0:
-                later_terms[kept] = later
+        for later in range(j + 1, count):  # an interaction goes with its marginal terms
+            if goal.marginals[stack.terms[depth, later]] & ~available == 0:
+                order[kept] = later
                 kept += 1
-        skipped = stack.ranks[depth, j] - stack.ranks[depth, 0]
-        _copy_terms(stack, depth, later_terms[:kept], skipped, depth + 2)
+        _copy_terms(
+            stack, depth, order[:kept], stack.ranks[depth, j] - stack.ranks[depth, 0], depth + 2
+        )
         stack.masks[depth + 1, 0], stack.sizes[depth + 1, 0] = fixed, stack.sizes[depth, j]
         stack.ranks[depth + 1, 0] = stack.ranks[depth, j]
-        depth += 1
-        budget -= 1
-        visit(stack, depth, records, goal)
-    return depth
+        return depth + 1, largest - j
+    return 0, 0
 
 
-def start(vectors: np.ndarray, bounds: np.ndarray, records: Records, goal: Goal) -> Stack:
-    """A stack whose root, with every term free, has been visited."""
+@kernel
+def advance(
+    stack: Stack, depth: int, useful: int, records: Records, goal: Goal, budget: int
+) -> tuple[int, int]:
+    """Visit up to `budget` nodes, from the one drafted for `depth`; return where to resume."""
+    basis = np.empty(stack.vectors.shape[1], dtype=np.int64)
+    order = np.empty(stack.terms.shape[1], dtype=np.int64)
+    for _ in range(budget):
+        draft, count = depth + 1, stack.free[depth + 1]
+        vectors, bounds = (
+            stack.vectors[draft, : stack.bounds[draft, count] + 1],
+            stack.bounds[draft],
+        )
+        positions = order[:count]
+        for j in range(count):
+            positions[j] = j
+        rank = triangularise(vectors, bounds, positions, basis, np.int64(0))
+        rises, _, directions = score_removals(vectors, bounds, positions, basis, rank)
+        stack.rss[depth] = dot(vectors[-1, rank:], vectors[-1, rank:])
+        stack.overlap[depth] = _overlap(directions) if 0 < rank == len(vectors) - 1 else np.inf
+        for j in range(1, count):  # strongest first; the parent's order is nearly right
+            while j > 0 and rises[positions[j]] > rises[positions[j - 1]]:
+                positions[j], positions[j - 1] = positions[j - 1], positions[j]
+                j -= 1
+        for j in range(count):
+            stack.rises[depth, j] = rises[positions[j]]
+        _copy_terms(stack, draft, positions, np.int64(0), depth)
+        useful = min(useful, count)
+        _report_prefixes(stack, depth, useful, basis, records, goal)
+        stack.next_child[depth] = min(useful, count - 1) - 1
+        depth, useful = _draft_next_child(stack, depth, order, records, goal)
+        if not depth:
+            break
+    return depth, useful
+
+
+def start(vectors: np.ndarray, bounds: np.ndarray) -> Stack:
+    """A stack whose root, with every term free, is drafted."""
     count = len(bounds) - 1
     depths = count + 3
     per_depth = np.zeros(depths, dtype=np.int64)
     per_term = np.zeros((depths, count + 1), dtype=np.int64)
     stack = Stack(
-        vectors=np.empty((depths, vectors.size)),
-        dimension=per_depth.copy(),
+        vectors=np.empty((depths, *vectors.shape)),
         free=per_depth.copy(),
         terms=per_term.copy(),
         bounds=per_term.copy(),
@@ -228,7 +246,6 @@ def start(vectors: np.ndarray, bounds: np.ndarray, records: Records, goal: Goal)
         overlap=np.zeros(depths),
         next_child=per_depth.copy(),
     )
-    stack.vectors[1], stack.dimension[1] = vectors.ravel(), vectors.shape[1]
+    stack.vectors[1] = vectors
     stack.free[1], stack.terms[1, :count], stack.bounds[1] = count, np.arange(count), bounds
-    visit(stack, 0, records, goal)
     return stack

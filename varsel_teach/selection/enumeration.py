@@ -12,7 +12,7 @@ from varsel_teach.selection.scoring import make_scorer
 def all_models(design: Design, rules: Rules) -> dict[frozenset[int], float]:
     """By increasing size, the unsaturated models that respect the hierarchy and forced terms."""
     count = len(design.formula.terms)
-    scorer, no_moves = make_scorer(design), np.zeros(count, dtype=bool)
+    scorer, no_moves = make_scorer(design), np.zeros(0, dtype=np.int64)
     values = {}
     for size in range(count + 1):
         for terms in combinations(range(count), size):

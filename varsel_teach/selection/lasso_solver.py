@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from varsel_teach.models.families import GAUSSIAN_CODE, POISSON_CODE
-from varsel_teach.models.kernels import dot, kernel, subtract
+from varsel_teach.models.kernels import dot, inner, kernel, leaf, subtract
 from varsel_teach.models.newton import update_means
 from varsel_teach.selection.lasso_steps import Face, coordinate_step, face_step, refresh_face
 
@@ -52,7 +52,7 @@ def standardise(columns: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.n
     return vectors, means, scales
 
 
-@kernel
+@inner
 def _objective(
     problem: Problem,
     beta: np.ndarray,
@@ -72,7 +72,7 @@ def _objective(
     return loss / (2 * len(residual)) + penalty, loss
 
 
-@kernel
+@leaf
 def _violation(
     vectors: np.ndarray,
     beta: np.ndarray,
@@ -93,7 +93,7 @@ def _violation(
     return worst
 
 
-@kernel
+@inner
 def _screen(
     rough: np.ndarray,
     residual: np.ndarray,
@@ -116,7 +116,7 @@ def _screen(
     return grown
 
 
-@kernel
+@leaf
 def _has_levelled_off(family: int, explained: np.ndarray, k: int) -> bool:
     """glmnet's rules for ending a path early."""
     if k + 1 < MIN_PATH_LENGTH:
@@ -130,7 +130,7 @@ def _has_levelled_off(family: int, explained: np.ndarray, k: int) -> bool:
     return stalled or explained[k] > 0.999
 
 
-@kernel
+@leaf
 def _extrapolate(
     path: np.ndarray, lambdas: np.ndarray, k: int, working: np.ndarray, beta: np.ndarray
 ) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from varsel_teach.models.kernels import (
     dot,
     extend_cholesky,
-    kernel,
+    inner,
     shrink_cholesky,
     solve_cholesky,
     solve_lower,
@@ -34,7 +34,7 @@ class Face(NamedTuple):
     weights: np.ndarray
 
 
-@kernel
+@inner
 def refresh_face(
     face: Face, size: int, vectors: np.ndarray, weights: np.ndarray, l2: np.ndarray
 ) -> None:
@@ -59,7 +59,7 @@ def refresh_face(
             extend_cholesky(face.lower, position, PIVOT_FLOOR)
 
 
-@kernel
+@inner
 def face_step(
     face: Face,
     size: int,
@@ -119,7 +119,7 @@ def face_step(
             columns[position], slopes[position] = columns[position + 1], slopes[position + 1]
 
 
-@kernel
+@inner
 def coordinate_step(
     vectors: np.ndarray,
     working: np.ndarray,

@@ -9,10 +9,10 @@ Term t owns the vectors from `bounds[t]` to `bounds[t + 1]`.
 import numpy as np
 
 from varsel_teach.models.compression import RANK_TOLERANCE
-from varsel_teach.models.kernels import dot, kernel, subtract
+from varsel_teach.models.kernels import dot, inner, kernel, leaf, subtract
 
 
-@kernel
+@leaf
 def enter(vectors: np.ndarray, basis: np.ndarray, rank: int, column: int) -> int:
     """Add a column to the basis by a Householder reflection, unless aliased; return the rank."""
     end = vectors.shape[1]
@@ -28,16 +28,22 @@ def enter(vectors: np.ndarray, basis: np.ndarray, rank: int, column: int) -> int
         mirror[0] -= pivot
         scale = -1 / (pivot * mirror[0])
         for other in range(len(vectors)):
-            if other != column:
-                part = vectors[other, rank:end]
+            if other == column:
+                continue
+            part = vectors[other, rank:end]
+            if len(mirror) == 2:  # unrolled: a loop's set-up would cost more than its work
+                share = scale * (mirror[0] * part[0] + mirror[1] * part[1])
+                part[0], part[1] = part[0] - share * mirror[0], part[1] - share * mirror[1]
+            else:
                 subtract(part, scale * dot(mirror, part), mirror)
-        mirror[:] = 0
+        for i in range(len(mirror)):
+            mirror[i] = 0
         mirror[0] = pivot
     basis[rank] = column
     return rank + 1
 
 
-@kernel
+@leaf
 def triangularise(
     vectors: np.ndarray, bounds: np.ndarray, terms: np.ndarray, basis: np.ndarray, rank: int
 ) -> int:
@@ -54,7 +60,7 @@ def triangularise(
     return found
 
 
-@kernel
+@leaf
 def orthonormalise(rows: np.ndarray, count: int, tolerance: float) -> int:
     """Put an orthonormal basis of the first `count` rows on top; project it out of the rest."""
     rank = 0
@@ -71,7 +77,36 @@ def orthonormalise(rows: np.ndarray, count: int, tolerance: float) -> int:
     return rank
 
 
-@kernel
+@leaf
+def _dual_directions(
+    vectors: np.ndarray,
+    bounds: np.ndarray,
+    terms: np.ndarray,
+    basis: np.ndarray,
+    duals: np.ndarray,
+    rises: np.ndarray,
+    lost: np.ndarray,
+) -> None:
+    """`score_removals`, as long as no aliased column can stand in for a term."""
+    rank = len(duals)
+    # Row k of the inverse of R is orthogonal to every basis column but the k-th.
+    for j in range(rank):
+        column = vectors[basis[j]]
+        duals[j, j] = 1 / column[j]
+        for k in range(j):
+            duals[k, j] = -dot(duals[k, k:j], column[k:j]) * duals[j, j]
+    position = 0
+    for index in range(len(terms)):
+        first, term = position, terms[index]
+        while position < rank and bounds[term] <= basis[position] < bounds[term + 1]:
+            position += 1
+        lost[index] = orthonormalise(duals[first:position], position - first, 0.0)
+        rises[index] = 0
+        for direction in range(first, position):
+            rises[index] += dot(duals[direction], vectors[-1]) ** 2
+
+
+@inner
 def score_removals(
     vectors: np.ndarray, bounds: np.ndarray, terms: np.ndarray, basis: np.ndarray, rank: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -79,41 +114,44 @@ def score_removals(
 
     Also the unit directions, one per basis column, that the model would lose with its term.
     """
-    # Row k of the inverse of R is orthogonal to every basis column but the k-th.
-    duals = np.zeros((rank, rank))
-    for k in range(rank):
-        duals[k, k] = 1 / vectors[basis[k], k]
-        for j in range(k + 1, rank):
-            duals[k, j] = -dot(duals[k, k:j], vectors[basis[j], k:j]) / vectors[basis[j], j]
-    stand_ins = []  # aliased columns: they can take over from a term that leaves
-    position = 0
+    duals, rises = np.zeros((rank, rank)), np.empty(len(terms))
+    lost = np.empty(len(terms), dtype=np.int64)
+    _dual_directions(vectors, bounds, terms, basis, duals, rises, lost)
+    aliased, count, position = np.empty(len(vectors), dtype=np.int64), 0, 0
     for term in terms:
         for column in range(bounds[term], bounds[term + 1]):
             if position < rank and basis[position] == column:
                 position += 1
             else:
-                stand_ins.append(column)
-
-    rises, lost = np.zeros(len(terms)), np.zeros(len(terms), dtype=np.int64)
-    position = 0
-    for index, term in enumerate(terms):
-        first = position
-        while position < rank and bounds[term] <= basis[position] < bounds[term + 1]:
-            position += 1
-        own = duals[first:position]
-        lost[index] = orthonormalise(own, len(own), 0.0)
-        for direction in range(len(own)):
-            rises[index] += dot(own[direction], vectors[-1]) ** 2
-        if len(stand_ins):
-            others = [c for c in stand_ins if not bounds[term] <= c < bounds[term + 1]]
-            others.append(len(vectors) - 1)
-            coordinates = np.empty((len(others), len(own)))
-            for row, column in enumerate(others):
-                for direction in range(len(own)):
-                    coordinates[row, direction] = dot(own[direction], vectors[column])
-            lost[index] -= orthonormalise(coordinates, len(others) - 1, RANK_TOLERANCE)
-            rises[index] = dot(coordinates[-1], coordinates[-1])
+                aliased[count] = column
+                count += 1
+    aliased[count] = len(vectors) - 1  # then the response
+    first = 0
+    for index in range(len(terms) if count else 0):
+        width, term = lost[index], terms[index]
+        coordinates = np.zeros((count + 1, width))
+        for row in range(count + 1):
+            if not bounds[term] <= aliased[row] < bounds[term + 1]:
+                for k in range(width):
+                    coordinates[row, k] = dot(duals[first + k], vectors[aliased[row]])
+        lost[index] -= orthonormalise(coordinates, count, RANK_TOLERANCE)
+        rises[index] = dot(coordinates[-1], coordinates[-1])
+        first += width
     return rises, lost, duals
+
+
+@leaf
+def _score_addition(
+    vectors: np.ndarray, first: int, rank: int, scratch: np.ndarray
+) -> tuple[float, int]:
+    """RSS and gain of rank with the columns from `first`; `scratch` has one more row than they."""
+    width = len(scratch) - 1
+    for row in range(width + 1):
+        source = vectors[first + row if row < width else -1, rank:]
+        for i in range(len(source)):
+            scratch[row, i] = source[i]
+    gain = orthonormalise(scratch, width, RANK_TOLERANCE)
+    return dot(scratch[width], scratch[width]), gain
 
 
 @kernel
@@ -123,33 +161,28 @@ def score_moves(
     terms: np.ndarray,
     basis: np.ndarray,
     rank: int,
-    movable: np.ndarray,
+    candidates: np.ndarray,
     exact_rss: float,
 ) -> tuple[int, float, np.ndarray, np.ndarray]:
-    """Make `terms` the model. Return its rank and RSS, then for each movable term the RSS
+    """Make `terms` the model. Return its rank and RSS, then for each candidate term the RSS
     and the change of rank once that term has entered or left."""
     rank = triangularise(vectors, bounds, terms, basis, rank)
-    residual = vectors[-1, rank:]
-    rss = dot(residual, residual)
-    moved_rss = np.empty(len(bounds) - 1)
-    change = np.zeros(len(bounds) - 1, dtype=np.int64)
-    pending = movable.copy()
-    for term in terms:
-        pending[term] = False
-    if pending.sum() < movable.sum():
-        rises, lost, _ = score_removals(vectors, bounds, terms, basis, rank)
-        for index, term in enumerate(terms):
-            moved_rss[term], change[term] = rss + rises[index], -lost[index]
-    scratch = np.empty((0, 0))
-    for term in range(len(pending)):
-        if pending[term]:
-            width = bounds[term + 1] - bounds[term]
-            if len(scratch) != width + 1:
-                scratch = np.empty((width + 1, len(residual)))
-            for row in range(width + 1):
-                source = vectors[bounds[term] + row, rank:] if row < width else residual
-                for i in range(len(residual)):
-                    scratch[row, i] = source[i]
-            change[term] = orthonormalise(scratch, width, RANK_TOLERANCE)
-            moved_rss[term] = dot(scratch[width], scratch[width])
-    return rank, max(rss, exact_rss), np.maximum(moved_rss[movable], exact_rss), change[movable]
+    rss = dot(vectors[-1, rank:], vectors[-1, rank:])
+    places = np.zeros(len(bounds), dtype=np.int64)
+    for index in range(len(terms)):
+        places[terms[index]] = index + 1
+    moved_rss, changes = np.empty(len(candidates)), np.empty(len(candidates), dtype=np.int64)
+    rises, lost, scratch = np.empty(0), changes, np.zeros((0, 0))
+    for index in range(len(candidates)):
+        term = candidates[index]
+        if places[term]:
+            if not len(rises):
+                rises, lost, _ = score_removals(vectors, bounds, terms, basis, rank)
+            moved, changes[index] = rss + rises[places[term] - 1], -lost[places[term] - 1]
+        else:
+            rows = bounds[term + 1] - bounds[term] + 1
+            if len(scratch) != rows:
+                scratch = np.zeros((rows, vectors.shape[1] - rank))
+            moved, changes[index] = _score_addition(vectors, bounds[term], rank, scratch)
+        moved_rss[index] = max(moved, exact_rss)
+    return rank, max(rss, exact_rss), moved_rss, changes

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from varsel_teach.models.compression import independent_columns
 from varsel_teach.models.design import Design
 
 
 class Scores(NamedTuple):
     size: int  # coefficients of the current model, intercept included
     deviance: float
-    deviances: np.ndarray  # one per movable term, in formula order
+    deviances: np.ndarray  # one per candidate term
     changes: np.ndarray  # of the number of coefficients
 
 
@@ -18,22 +19,22 @@ class LeastSquaresScorer:
     """Keeps one QR up to date, and reads all candidates from it."""
 
     def __init__(self, design: Design) -> None:
-        from varsel_teach.selection import orthogonal
+        from varsel_teach.selection.orthogonal import score_moves
 
-        self._orthogonal = orthogonal
+        self._score_moves = score_moves
         self._design = design
         self._vectors = design.compressed.vectors.copy()
         self._basis = np.empty(len(self._vectors), dtype=np.int64)
         self._rank = 0
 
-    def score(self, terms: tuple[int, ...], movable: np.ndarray) -> Scores:
-        self._rank, rss, moved_rss, changes = self._orthogonal.score_moves(
+    def score(self, terms: tuple[int, ...], candidates: np.ndarray) -> Scores:
+        self._rank, rss, moved_rss, changes = self._score_moves(
             self._vectors,
             self._design.encoding.bounds,
             np.array(terms, dtype=np.int64),
             self._basis,
             self._rank,
-            movable,
+            candidates,
             self._design.compressed.exact_rss,
         )
         return Scores(self._rank + 1, rss, moved_rss, changes)
@@ -51,23 +52,16 @@ class LikelihoodScorer(LeastSquaresScorer):
         self._shifts: dict[int, np.ndarray] = {}
 
     def _columns(self, terms: tuple[int, ...]) -> np.ndarray:
-        basis = np.empty_like(self._basis)
-        rank = self._orthogonal.triangularise(
-            self._design.compressed.vectors.copy(),
-            self._design.encoding.bounds,
-            np.array(terms, dtype=np.int64),
-            basis,
-            0,
-        )
-        return basis[:rank]
+        columns = self._design.columns_of(terms)
+        return columns[independent_columns(self._design.compressed.vectors[columns])]
 
-    def score(self, terms: tuple[int, ...], movable: np.ndarray) -> Scores:
-        size, _, deviances, changes = super().score(terms, movable)
+    def score(self, terms: tuple[int, ...], candidates: np.ndarray) -> Scores:
+        size, _, deviances, changes = super().score(terms, candidates)
         columns, current = self._basis[: size - 1], frozenset(terms)
         coefficients, deviance = self._fits.get(current) or self._likelihood.fit(columns)
         fits = {current: (coefficients, deviance)}
         bounds = self._design.encoding.bounds
-        for index, term in enumerate(np.flatnonzero(movable).tolist()):
+        for index, term in enumerate(candidates.tolist()):
             first, end = bounds[term], bounds[term + 1]
             model = current ^ {term}
             if model in self._fits:

@@ -44,8 +44,8 @@ class Neighbourhood:
 
     def around(self, positions: tuple[int, ...]) -> Step:
         design, criterion = self._design, self._rules.criterion
-        movable = self._movable(positions)
-        size, deviance, deviances, changes = self._scorer.score(positions, movable)
+        candidates = self._movable(positions).nonzero()[0]
+        size, deviance, deviances, changes = self._scorer.score(positions, candidates)
         if size >= design.n:
             raise VarselError(
                 f"Le modèle de départ a au moins autant de coefficients que de lignes "
@@ -53,7 +53,6 @@ class Neighbourhood:
                 'il passe par tous les points. Utilisez direction="forward" depuis le modèle nul, '
                 "ou le Lasso (cv_lasso)."
             )
-        candidates = movable.nonzero()[0]
         sizes = changes + size
         self.saturated = False
         if design.matrix.shape[1] + 1 >= design.n or not changes.all():

@@ -38,10 +38,11 @@ def _best_records(design: Design, nbest: int, nvmax: int, by_rank: bool) -> "Rec
     shape = (design.matrix.shape[1] if by_rank else nvmax) + 1, nbest
     records = tree.Records(np.full(shape, np.inf), *np.zeros((2, *shape), dtype=np.int64))
     records.rss[0, 0] = criteria.total_sum_of_squares(design)
-    stack = tree.start(design.compressed.vectors, design.encoding.bounds, records, goal)
-    depth = 0
+    stack = tree.start(design.compressed.vectors, design.encoding.bounds)
+    depth, useful = 0, nvmax
     for _ in with_progress(count(), f"Recherche exhaustive, lots de {NODES_PER_CALL} branches"):
-        if (depth := tree.advance(stack, depth, records, goal, NODES_PER_CALL)) < 0:
+        depth, useful = tree.advance(stack, depth, useful, records, goal, NODES_PER_CALL)
+        if not depth:
             break
     return records
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from varsel_teach.display.cv_lasso import RULE_COLOURS, error_name
+from varsel_teach.display.cv_lasso import RULE_COLOURS
 from varsel_teach.display.document import Paragraph, title
 from varsel_teach.display.lasso import heading
 from varsel_teach.display.palette import BLUE, GREY, SERIES
@@ -116,7 +116,9 @@ class LambdaSlider(Explorer):
         low, high = cv.cv_mean - cv.cv_se, cv.cv_mean + cv.cv_se
         # Small λ can overfit so badly that the minimum would vanish from the picture.
         heights = span(np.clip([low, high], 0, 2 * high[0]))
-        chart = self._chart(heights, "Validation croisée (± une erreur type)", error_name(cv))
+        chart = self._chart(
+            heights, "Validation croisée (± une erreur type)", cv.path.design.family.error_name
+        )
         band = np.append(low, high[::-1]).clip(max=2 * heights[1])
         chart.polygon(np.append(self.x, self.x[::-1]), band, BLUE, 0.18)
         chart.horizontal(high[self.rules["min"]])

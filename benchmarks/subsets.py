@@ -1,0 +1,37 @@
+"""`regsubsets` against leaps."""
+
+import tracemalloc
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+import varsel_teach as vt
+from benchmarks.timing import SEEDS, cpu_seconds, duration, problem, race, row
+
+same_rss = partial(np.allclose, rtol=1e-8)
+
+
+def _rss(data: pd.DataFrame) -> pd.Series:
+    return vt.regsubsets("y ~ .", data).table["rss"]
+
+
+def run() -> None:
+    for p in (20, 30, 40):
+        race(
+            f"regsubsets 500×{p}",
+            "subsets",
+            _rss,
+            same_rss,
+            [problem(500, p, seed) for seed in SEEDS],
+        )
+    hitters = vt.load_data("hitters").dropna().rename(columns={"Salary": "y"})
+    race("regsubsets hitters", "subsets", _rss, same_rss, [hitters])
+    tracemalloc.start()
+    seconds = [cpu_seconds(partial(_rss, problem(500, 50, seed)))[0] for seed in SEEDS]
+    row(
+        "regsubsets 500×50",
+        " ; ".join(map(duration, seconds)),
+        f"{tracemalloc.get_traced_memory()[1] / 1e6:.1f} Mo alloués",
+    )
+    tracemalloc.stop()
