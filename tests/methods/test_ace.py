@@ -37,7 +37,7 @@ def test_recovers_the_logarithm_and_the_idle_variable(method):
 def test_agrees_with_acepack(method):
     # acepack uses another smoother, so the curves are close, not equal.
     model, reference = method().fit(X, Y), R[method.__name__]
-    assert correlation(model.theta_, reference["theta"]) > 0.995
+    assert correlation(model.theta_, reference["theta"]) > 0.99
     assert np.std(model.effects_ - reference["effects"], axis=0).max() < 0.12
 
 

@@ -12,7 +12,7 @@ X = np.array(R["x"])
 
 
 def like_earth(case):
-    return Mars(case["max_terms"], case["degree"], end_span=1, max_knots=len(X)).fit(X, case["y"])
+    return Mars(case["max_terms"], case["degree"], end_span=1, min_span=1).fit(X, case["y"])
 
 
 def rss(columns, y):
@@ -69,15 +69,19 @@ def test_each_pruning_step_is_the_best_removal():
 def test_units_and_copies_of_a_column_change_nothing():
     y = R["mars"][0]["y"]
     other = np.column_stack([X * [1e6, 1e-6, 1, 1] + [0, 0, 1e5, 0], X[:, 0], np.ones(len(X))])
-    expected = Mars(end_span=5).fit(X, y).predict(X)
-    assert Mars(end_span=5).fit(other, y).predict(other) == pytest.approx(expected, abs=1e-6)
+    expected = Mars(end_span=5, min_span=5).fit(X, y).predict(X)
+    assert Mars(end_span=5, min_span=5).fit(other, y).predict(other) == pytest.approx(
+        expected, abs=1e-6
+    )
 
 
 def test_constant_response_gives_the_constant():
     assert Mars().fit(X, np.full(len(X), 0.1)).summary().index.tolist() == ["constante"]
 
 
-@pytest.mark.parametrize("name", ["max_terms", "max_degree", "penalty", "end_span", "tol"])
+@pytest.mark.parametrize(
+    "name", ["max_terms", "max_degree", "penalty", "end_span", "min_span", "tol"]
+)
 def test_bad_setting_is_named(name):
     with pytest.raises(vt.VarselError, match=name):
         Mars(**{name: -1}).fit(X, X[:, 0])

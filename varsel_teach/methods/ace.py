@@ -76,14 +76,18 @@ class Ace(RegressorMixin, BaseEstimator):
 
 
 class Avas(Ace):
-    """AVAS : comme `Ace`, mais θ est croissante et cherche à rendre la variance constante."""
+    """AVAS : comme `Ace`, mais θ est croissante et cherche à rendre la variance constante.
+
+    À chaque tour, le logarithme de l'écart type des résidus est ajusté par une droite : on corrige
+    donc une variance qui croît ou décroît avec la valeur ajustée, pas une variance en U.
+    """
 
     def _next_theta(self, y: np.ndarray, score: np.ndarray) -> np.ndarray:
         sizes = np.abs(self.theta_ - score)
         # A row alone in its category is fitted exactly: its log would drag the whole curve down.
         spread = np.log(np.maximum(sizes, sizes.mean() / 10))
-        # Logs of residuals are very noisy, and the integral compounds errors: a stiff curve.
-        log_sd = Smoother(score, min(self.df, 2)).curve(spread)
+        # Logs of residuals are very noisy, and the integral compounds errors: a straight line.
+        log_sd = Smoother(score, 1).curve(spread)
         grid = np.linspace(self.theta_.min(), self.theta_.max(), 200)
         slope = np.exp(-log_sd(np.clip(grid, score.min(), score.max())))
         return np.interp(self.theta_, grid, cumulative_trapezoid(slope, grid, initial=0))

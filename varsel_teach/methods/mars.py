@@ -14,6 +14,7 @@ from varsel_teach.errors import require_between, require_integer
 
 # A column whose squared length shrinks this much on projection is already in the model.
 DEPENDENT = 1e-10
+MAX_KNOTS = 200  # per variable, so that the cost stays linear in the number of rows
 
 
 class Hinge(NamedTuple):
@@ -84,14 +85,6 @@ def _novelty(columns: np.ndarray, q: np.ndarray) -> np.ndarray:
     return rest / np.sqrt(np.where(lengths > DEPENDENT * np.sum(columns**2, axis=0), lengths, inf))
 
 
-def _knots(x: np.ndarray, end_span: int, limit: int) -> np.ndarray:
-    """Observed values with at least `end_span` observations strictly on each side."""
-    values, counts = np.unique(x, return_counts=True)
-    up_to = np.cumsum(counts)
-    values = values[(up_to - counts >= end_span) & (len(x) - up_to >= end_span)]
-    return values[np.linspace(0, len(values) - 1, min(limit, len(values))).round().astype(int)]
-
-
 class Mars(RegressorMixin, BaseEstimator):
     """MARS : ajoute des paires de charnières, puis élague par le GCV.
 
@@ -99,7 +92,7 @@ class Mars(RegressorMixin, BaseEstimator):
     - `max_degree` : nombre maximal de charnières multipliées ; 1 donne un modèle additif.
     - `penalty` : coût d'un nœud dans le GCV ; par défaut 2, ou 3 avec des interactions.
     - `end_span` : observations exigées de chaque côté d'un nœud ; par défaut, une dizaine.
-    - `max_knots` : nombre maximal de nœuds essayés par variable.
+    - `min_span` : on essaie un nœud pour `min_span` observations ; par défaut, environ 6.
     - `tol` : la passe avant s'arrête quand le R² gagne moins que cela.
 
     Après `fit`, `summary()` donne les termes retenus et `variables_` leurs variables ;
@@ -113,33 +106,31 @@ class Mars(RegressorMixin, BaseEstimator):
         *,
         penalty: float | None = None,
         end_span: int | None = None,
-        max_knots: int = 100,
+        min_span: int | None = None,
         tol: float = 0.001,
     ) -> None:
         self.max_terms = max_terms
         self.max_degree = max_degree
         self.penalty = penalty
         self.end_span = end_span
-        self.max_knots = max_knots
+        self.min_span = min_span
         self.tol = tol
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fait la passe avant, puis l'élagage."""
-        for name in ("max_terms", "max_degree", "max_knots"):
+        for name in ("max_terms", "max_degree"):
             require_integer(name, getattr(self, name))
+        for name in ("end_span", "min_span"):
+            if getattr(self, name) is not None:
+                require_integer(name, getattr(self, name))
         require_between("tol", self.tol, 0, 1)
         penalty = 2.0 if self.max_degree == 1 else 3.0
         if self.penalty is not None:
             penalty = require_between("penalty", self.penalty, 0, inf)
         self.penalty_ = penalty
         X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=2)
-        # Friedman's equation 45, with α = 0.05.
-        end_span = int(3 + log2(X.shape[1] / 0.05))
-        if self.end_span is not None:
-            end_span = require_integer("end_span", self.end_span)
-
         self.forward_ = [Stage.of([()], X, y, penalty)]
-        while added := self._best_pair(X, y, end_span):
+        while added := self._best_pair(X, y):
             self.forward_.append(Stage.of([*self.forward_[-1].terms, *added], X, y, penalty))
         self.pruning_ = [stage := self.forward_[-1]]
         while len(stage.terms) > 1:
@@ -155,7 +146,7 @@ class Mars(RegressorMixin, BaseEstimator):
         self.variables_ = [self.names_[variable] for variable in sorted(used)]
         return self
 
-    def _best_pair(self, X: np.ndarray, y: np.ndarray, end_span: int) -> list[Term]:
+    def _best_pair(self, X: np.ndarray, y: np.ndarray) -> list[Term]:
         """The next terms, less any that the model already spans; none if the pass is over."""
         terms = self.forward_[-1].terms
         if len(terms) + 2 > min(self.max_terms, len(y) - 1) or np.ptp(y) == 0:
@@ -172,7 +163,7 @@ class Mars(RegressorMixin, BaseEstimator):
                 # A pair spans the same space as the straight line and one hinge.
                 x = X[:, [variable]]
                 line = _novelty(weights * (x - x[0]), q)
-                knots = _knots(x[weights != 0], end_span, self.max_knots)
+                knots = self._knots(x[weights != 0], X.shape[1])
                 bends = _novelty(weights * np.maximum(x - knots, 0), np.hstack([q, line]))
                 gains = (residuals @ bends) ** 2
                 gain = (residuals @ line).item() ** 2 + gains.max(initial=0)
@@ -184,6 +175,16 @@ class Mars(RegressorMixin, BaseEstimator):
                         hinges = [Hinge(variable, knot, sign) for sign in (1, -1)][: 1 + line.any()]
                     best_gain, best = gain, [(*parent, hinge) for hinge in hinges]
         return best
+
+    def _knots(self, x: np.ndarray, p: int) -> np.ndarray:
+        """Observed values, away from the ends and from each other: Friedman's spans, at 5 %."""
+        end_span = self.end_span or int(3 + log2(p / 0.05))
+        min_span = self.min_span or int(log2(p * len(x) / 0.05) / 2.5)
+        values, counts = np.unique(x, return_counts=True)
+        up_to = np.cumsum(counts)
+        values = values[(up_to - counts >= end_span) & (len(x) - up_to >= end_span)]
+        count = min(len(values), len(x) // min_span, MAX_KNOTS)
+        return values[np.linspace(0, len(values) - 1, count).round().astype(int)]
 
     def predict(self, X: Any) -> np.ndarray:
         """Prédit avec le modèle élagué."""
