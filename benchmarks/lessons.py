@@ -1,4 +1,4 @@
-"""By lesson: total, first cell, slowest cell, slowest exercise, and each widget's slowest control."""
+"""By lesson: total, first cell, slowest cell, slowest exercise, slowest control by widget."""
 
 import json
 import os

@@ -22,7 +22,8 @@ data = np.load(sys.argv[1])
 x, y = np.asfortranarray(data[:, 1:]), data[:, 0].copy()
 started = time.process_time()
 ratio = 1e-2 if len(x) < x.shape[1] else 1e-4
-adelie.cv_grpnet(x, getattr(adelie.glm, sys.argv[2])(y), n_folds=10, min_ratio=ratio, progress_bar=False)
+model = getattr(adelie.glm, sys.argv[2])(y)
+adelie.cv_grpnet(x, model, n_folds=10, min_ratio=ratio, progress_bar=False)
 print(time.process_time() - started)
 """
 

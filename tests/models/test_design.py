@@ -122,6 +122,17 @@ def test_nullable_and_categorical_columns_read_like_plain_ones(data):
     assert_allclose(vt.lm("y ~ .", typed).params, vt.lm("y ~ .", data).params)
 
 
+def test_categorical_of_integers_is_a_factor_even_among_numbers(data):
+    coded = data.assign(g=pd.Categorical([1, 2, 3, 4] * 10))
+    assert_allclose(vt.lm("y ~ .", coded).params, vt.lm("y ~ .", data).params)
+
+
+@pytest.mark.parametrize("right", [".*.", ".:.", "(.)^2", "*".join(f"x{j}" for j in range(1, 25))])
+def test_exploding_formula_is_refused_before_it_is_expanded(right):
+    with pytest.raises(vt.VarselError, match="trop de termes"):
+        vt.lm(f"y ~ {right}", vt.simulate(5, 1000))
+
+
 def test_data_must_be_a_table_with_distinct_names(data):
     with pytest.raises(vt.VarselError, match="DataFrame"):
         vt.lm("y ~ .", data.to_numpy())

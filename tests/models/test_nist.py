@@ -22,4 +22,6 @@ def test_certified_values(name):
         assert vt.regsubsets(formula, data).table["rss"].iloc[-1] == pytest.approx(
             fit.ssr, rel=1e-11
         )
-        assert vt.step(formula, data, k=0).steps[-1].deviance == pytest.approx(fit.ssr, rel=1e-11)
+        assert vt.step(formula, data, keep=fit.terms).steps[-1].deviance == pytest.approx(
+            fit.ssr, rel=1e-11
+        )

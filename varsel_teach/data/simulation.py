@@ -30,7 +30,7 @@ def simulate(
     n: int = 100,
     p: int = 10,
     *,
-    coef: Sequence[float] = (1.0, 1.0, 1.0),
+    coef: Sequence[float] | None = None,
     rho: float = 0.0,
     sigma: float = 1.0,
     intercept: float = 0.0,
@@ -40,14 +40,17 @@ def simulate(
     """Simule n observations d'une réponse `y` et de p variables `x1`, …, `xp`.
 
     Les variables sont gaussiennes, centrées et réduites, avec cor(xj, xk) = rho^|j − k|.
-    `coef` donne les premiers coefficients, les autres sont nuls : `coef=[]` produit du bruit
-    pur. `sigma` est l'écart type du bruit gaussien. Les variables du vrai modèle sont dans
+    `coef` donne les premiers coefficients (par défaut 1, 1, 1), les autres sont nuls : `coef=[]`
+    produit du bruit pur.
+
+    `sigma` est l'écart type du bruit gaussien. Les variables du vrai modèle sont dans
     `data.attrs["true_terms"]`.
     """
     n, p = require_integer("n", n), require_integer("p", p)
     rho = require_between("rho", rho, -1, 1)
     sigma = require_between("sigma", sigma, 0, np.inf)
     family = require_choice("family", family, ("gaussian", "poisson", "binomial"))
+    coef = [1.0] * min(p, 3) if coef is None else coef
     try:
         slopes = np.array(coef, dtype=float).reshape(len(coef))
     except (TypeError, ValueError):

@@ -29,12 +29,11 @@ def with_text_names(data: pd.DataFrame) -> tuple[pd.DataFrame, tuple[str, ...]]:
 
 def numeric_block(table: pd.DataFrame) -> np.ndarray | None:
     """The table as one array, if it holds nothing but finite numbers."""
-    if len(table) > 1000 and table.head(1).to_numpy().dtype.kind not in "fiu":
-        return None  # spare a large mixed table its copy as objects
-    values = table.to_numpy()
-    if values.dtype.kind in "fiu" and np.isfinite(values.sum(dtype=float)):
-        return np.asarray(values, dtype=float, order="F")
-    return None
+    # By declared type: to_numpy alone would pass a categorical of integers for numbers.
+    if not all(isinstance(kind, np.dtype) and kind.kind in "fiu" for kind in set(table.dtypes)):
+        return None
+    values = np.asarray(table.to_numpy(), dtype=float, order="F")
+    return values if np.isfinite(values).all() else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import combinations
-from math import comb
+from itertools import comb
+from math import comb, prod
 
 from varsel_teach.errors import VarselError, quoted, suggestion
 from varsel_teach.models.variables import (
@@ -140,6 +140,23 @@ def _tokenise(text: str, columns: Mapping[str, str]) -> list[Variable | str]:
     return tokens
 
 
+def _products(right: str, dot_width: int) -> int:
+    """A bound on the terms that formulaic would enumerate, to refuse before it starts."""
+
+    def count(flat: str) -> int:
+        total = 0
+        for summand in re.split(r"[-+]", flat):
+            factors = re.findall(r"#(\d+)(?:\s*\^\s*(\d+))?", summand)
+            crossed = "*" in summand
+            total += prod(int(n) ** min(int(power or 1), 20) + crossed for n, power in factors)
+        return min(total, 10**9)
+
+    sizes = re.sub(r"v\d+", "#1", right).replace(".", f"#{dot_width}")
+    while (inner := re.search(r"\(([^()]*)\)", sizes)) is not None:
+        sizes = f"{sizes[: inner.start()]}#{count(inner[1])}{sizes[inner.end() :]}"
+    return count(sizes)
+
+
 def _expand(tokens: list[Variable | str], others: list[Variable], text: str) -> list[Term]:
     """Apply the operators, then order terms as R does: by degree, then by appearance."""
     if tokens == ["."]:
@@ -156,14 +173,11 @@ def _expand(tokens: list[Variable | str], others: list[Variable], text: str) -> 
     variables = list(spellings.values())
     right = " ".join(t if isinstance(t, str) else placeholders[t.key] for t in tokens)
     right = right.replace("* *", "^")
-    for degree in re.findall(r"\^ (\d+)", right):
-        # formulaic enumerates every product before it removes the repeats.
-        width = len(variables) if "." in tokens else min(len(variables), 6)
-        if int(degree) > 6 or comb(width + int(degree) - 1, int(degree)) > MAX_TERMS:
-            raise VarselError(
-                f"La puissance ^{degree} engendre trop de termes (limite : {MAX_TERMS}, et ^6). "
-                "Réduisez le degré ou le nombre de variables."
-            )
+    if _products(right, len(others)) > 2 * MAX_TERMS:  # a:b and b:a are both enumerated
+        raise VarselError(
+            f"La formule engendre trop de termes (limite : {MAX_TERMS}). Réduisez le degré des "
+            "interactions ou le nombre de variables."
+        )
     if re.search(r"v\d+ \^", right):
         raise VarselError("Dans une formule, x^2 vaut x. Pour le carré de x, écrivez I(x^2).")
     malformed = VarselError(

@@ -82,7 +82,10 @@ def last_answers(records: Records, name: str) -> dict[str, dict[str, Any]]:
 
 def _judge(answer: Answer, given: Any) -> Judgement:
     try:
-        return answer.judge(answer.reread(given))
+        value = answer.reread(given)
+        # A rounding that also fits a known mistake gets the benefit of the doubt.
+        right = answer.matches(value, answer.read(answer.expected))
+        return Judgement("right") if right else answer.judge(value)
     except Exception:  # the copy is a file that anyone may have edited
         return Judgement("wrong", "La réponse enregistrée n'a pas la forme demandée.")
 
