@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import comb
+from itertools import combinations
 from math import comb, prod
 
 from varsel_teach.errors import VarselError, quoted, suggestion
