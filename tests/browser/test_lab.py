@@ -64,3 +64,16 @@ def test_a_student_works_through_lesson_6(browser, tmp_path):
     records = [o.get("data", {}).get(MIME_TYPE, {}) for c in cells for o in c.get("outputs", [])]
     assert [r["answer"] for r in records if r.get("exercise") == "6.3"] == [["examination"]]
     assert [r["score"] for r in records if "quiz" in r] == [1]
+
+
+def test_a_lesson_presents_with_live_widgets(browser, tmp_path):
+    with running_lab(tmp_path / "cours") as (address, token):
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.goto(f"{address}/lab/tree/06_pas_a_pas.ipynb?token={token}")
+        run_notebook(page)
+        slide = scroll_to(page, "vt.explore(forward)")
+        page.evaluate("void jupyterapp.commands.execute('deck:start')")
+        expect(page.get_by_role("menuitem", name="Fichier")).to_be_hidden()
+        slide.get_by_role("button", name="Suivant").click()
+        expect(slide).to_contain_text("Étape 2 sur 5")
+        expect(page.get_by_text("Le widget rejoue la recherche")).to_be_hidden()

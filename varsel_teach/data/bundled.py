@@ -39,7 +39,7 @@ def load_data(name: str) -> pd.DataFrame:
     ou simulées le rappellent quand ils s'affichent.
     """
     name = require_choice("Le nom du jeu de données", name, dataset_names())
-    table = pd.read_csv(DATASETS / f"{name}.csv")
+    table = pd.read_csv(DATASETS / f"{name}.csv").copy()  # one block, not one per column
     card = card_text(name)
     for nature, label in LABEL_BY_NATURE.items():
         if f"**Données {nature}.**" in card:

@@ -99,6 +99,7 @@ def read_table(
             for name, cells in columns
         }
     )
+    table = table.copy()  # one block per type, or pandas warns of fragmentation
     if row_names:
         is_numbering = all(name.isdecimal() and name == str(int(name)) for name in row_names)
         table.index = pd.Index(list(map(int, row_names)) if is_numbering else row_names)

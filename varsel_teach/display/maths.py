@@ -26,6 +26,8 @@ def mathml(latex: str, display: str = "inline", large: bool = False) -> str:
             raise VarselError(f"{unreadable} : la commande {text} est inconnue.")
         if len(element) != _OPERAND_COUNTS.get(element.tag, len(element)):
             raise VarselError(f"{unreadable} : il manque un argument entre accolades.")
+        if text in ("&#x000AF;", "&#x02016;") and "fence" not in element.attrib:
+            element.set("stretchy", "false")  # stretched, a bar vanishes and a norm goes lopsided
         if element.tag == "mi" and len(text) > 1 and text.isalpha():
             element.tag = "mo"  # ln, exp: as identifiers they would touch their neighbours
             element.attrib.update(lspace="0.17em", rspace="0.1em")
