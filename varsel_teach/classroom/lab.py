@@ -26,6 +26,7 @@ def launch(folder: Path, jupyter_arguments: Sequence[str]) -> None:
     defaults = {
         "--ServerApp.root_dir": folder.resolve(),
         "--LabApp.default_url": f"/lab/tree/{WELCOME}.ipynb",
+        "--ServerApp.default_url": f"/lab/tree/{WELCOME}.ipynb",  # the one that a hub reads
         "--LabApp.app_settings_dir": SETTINGS,
     }
     # Jupyter refuses an option that is given twice.

@@ -89,11 +89,14 @@ def show_on_welcome_page(folder: Path) -> None:
     data = {"text/markdown": report._repr_markdown_(), "text/plain": repr(report)}
     try:
         notebook = json.loads(path.read_bytes())
+        before = json.dumps(notebook)
         for cell in notebook["cells"]:
             if cell["cell_type"] == "code" and "".join(cell["source"]).endswith("vt.progress()"):
                 cell["outputs"] = [{"output_type": "display_data", "data": data, "metadata": {}}]
     except (ValueError, KeyError, TypeError):
         return  # damaged: a clean copy has been put aside
+    if json.dumps(notebook) == before:
+        return
     draft = path.with_suffix(".tmp")
     draft.write_text(json.dumps(notebook, ensure_ascii=False, indent=1), encoding="utf-8")
     draft.replace(path)

@@ -122,7 +122,8 @@ def build_design(
         kept, notes = _complete_rows(table)
         _require_rows(len(kept), notes)
         if notes:
-            data, table = data.iloc[kept], table.iloc[kept]
+            data = data.iloc[kept]
+            table = data[parsed.columns]
         y, coding = columns.read_response(parsed.response, table, distribution)
         notes += coding
         values = {variable: columns.read_values(variable, table) for variable in parsed.variables}
