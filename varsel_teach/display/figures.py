@@ -5,6 +5,7 @@ from io import BytesIO
 from textwrap import fill
 from typing import Any
 
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from varsel_teach.display.palette import GREY, SERIES
@@ -41,6 +42,7 @@ def figure(
     """
     size = size or (min(6.4 + 2.8 * (columns - 1), 10.5), 3.8 + 2.4 * (rows - 1))
     canvas = NotebookFigure(figsize=size, layout="constrained", facecolor="white")
+    FigureCanvasAgg(canvas)  # libraries that measure text, such as plot_tree, need a renderer
     axes = canvas.subplots(rows, columns, **options)
     for panel in canvas.axes:
         panel.spines[["top", "right"]].set_visible(False)
