@@ -1,0 +1,251 @@
+"""Lesson 16: the student's own project. No exercise reads the student's file."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+
+from varsel_teach.data.bundled import load_data
+from varsel_teach.data.reading import read_table
+from varsel_teach.data.simulation import simulate
+from varsel_teach.exercises.bank import Bank
+from varsel_teach.exercises.function import Function
+from varsel_teach.exercises.numeric import Number
+from varsel_teach.exercises.verbal import Terms
+from varsel_teach.models.comparison import aic, bic
+from varsel_teach.models.design import build_design
+from varsel_teach.models.fitting import lm
+from varsel_teach.selection.contest import run_contest
+from varsel_teach.selection.folds import units_of
+from varsel_teach.selection.resampling import selection_frequency
+from varsel_teach.selection.stepwise import step
+
+bank = Bank()
+
+_READINGS = """station;pluie;vent
+;mm;km/h
+A;12,4;18
+B;panne;25
+C;0;11
+D;-999;32
+E;31,7;-999
+F;8,2;14
+"""
+
+
+@bank.exercise(
+    "16.1",
+    "Lisez d'abord le fichier sans argument : le message dit ce qui gêne. Puis regardez le "
+    "tableau obtenu : toutes ses valeurs sont-elles possibles ?",
+    "La ligne 2 donne les unités (skip_rows), et il y a deux façons d'écrire une mesure "
+    "manquante (na_values). Une pluie nulle, elle, est une vraie mesure.",
+)
+def mean_rain() -> Number:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "pluie.csv")
+        path.write_text(_READINGS, encoding="utf-8")
+        coded = read_table(path, skip_rows=[2], na_values=["panne"])
+        clean = read_table(path, skip_rows=[2], na_values=["panne", -999])
+    rain = clean["pluie"]
+    return Number(
+        rain.mean(),
+        [
+            (coded["pluie"].mean(), "Une pluie négative ? Un code est lu comme une mesure."),
+            (rain.fillna(0).mean(), "Une mesure manquante n'est pas une pluie nulle."),
+            (rain[rain > 0].mean(), "Une pluie nulle est une vraie mesure : gardez-la."),
+            (
+                clean.dropna()["pluie"].mean(),
+                "Vous perdez une station dont seul le vent manque : sa pluie est connue.",
+            ),
+        ],
+    )
+
+
+def _gap_cases() -> list[tuple[pd.DataFrame, str]]:
+    """Gaps that overlap, so that counting a column's own gaps is not enough."""
+    table = simulate(60, 3, coef=[1], seed=5)
+    holed = table.mask(np.random.default_rng(5).random(table.shape) < 0.25)
+    return [(holed, "x1"), (holed, "x3"), (table, "x2")]
+
+
+@bank.exercise(
+    "16.2",
+    "len(table.dropna()) compte les lignes complètes d'un tableau.",
+    "Comptez-les deux fois : dans table.drop(columns=name), et dans table.",
+)
+def rows_gained() -> Function:
+    def left(table: pd.DataFrame, name: str) -> int:
+        return len(table.drop(columns=name).dropna())
+
+    return Function(
+        lambda table, name: left(table, name) - len(table.dropna()),
+        _gap_cases(),
+        [
+            (
+                lambda table, name: int(table[name].isna().sum()),
+                "Vous comptez les trous de la colonne. Or une ligne qui a un autre trou reste "
+                "incomplète.",
+            ),
+            (left, "C'est le nombre de lignes complètes sans la colonne ; on demande le gain."),
+        ],
+    )
+
+
+@bank.exercise(
+    "16.3",
+    'Lisez vt.data_card("ais"). Pour chaque colonne : le médecin peut-il l\'obtenir ?',
+    "Deux colonnes sont à écarter : l'une demande un autre instrument, l'autre se calcule à "
+    "partir de la réponse.",
+)
+def without_leak() -> Terms:
+    def search(removed: str, criterion: str = "BIC") -> list[str]:
+        return step(f"Bfat ~ . {removed}", load_data("ais"), "backward", criterion=criterion).terms
+
+    return Terms(
+        search("- LBM - SSF"),
+        [
+            (search(""), "C'est le modèle du camarade : le médecin ne pourra pas s'en servir."),
+            (search("- SSF"), "Il reste une colonne qui se calcule à partir de la réponse."),
+            (search("- LBM"), "La fuite est réparée. Mais le médecin mesure-t-il tout le reste ?"),
+        ],
+    )
+
+
+@bank.exercise(
+    "16.4",
+    'Ajustez "log(ozone) ~ month", puis le même modèle avec factor(month).',
+    "vt.aic(modèle) donne l'AIC. On demande celui du premier moins celui du second.",
+)
+def month_as_factor() -> Number:
+    ozone = load_data("ozone")
+
+    def gap(response: str, penalised: str = "AIC") -> float:
+        line, levels = (lm(f"{response} ~ {term}", ozone) for term in ("month", "factor(month)"))
+        return float(aic(line) - aic(levels) if penalised == "AIC" else bic(line) - bic(levels))
+
+    return Number(
+        gap("log(ozone)"),
+        [
+            (gap("ozone"), "La réponse demandée est le logarithme de l'ozone."),
+            (gap("log(ozone)", "BIC"), "C'est l'écart de BIC ; on demande celui de l'AIC."),
+        ],
+    )
+
+
+@bank.exercise(
+    "16.5",
+    'Donnez un autre nom qu\'analysis au résultat de vt.compare, et lisez .table["cv_mean"].',
+    'Il vous faut les lignes "both" et "null" de cette colonne.',
+)
+def honest_share() -> Number:
+    swiss = load_data("swiss")
+    design = build_design("Fertility ~ .", swiss)
+
+    def ratio(method: str, criterion: str = "BIC") -> float:
+        errors = run_contest(design, criterion, units_of(design, None), seed=0, n_jobs=1).errors
+        return errors[method][0] / errors["null"][0]
+
+    return Number(
+        1 - ratio("both"),
+        [
+            (
+                ratio("both"),
+                "C'est la part de l'erreur qui reste ; on demande celle qui disparaît.",
+            ),
+            (1 - ratio("both", "AIC"), "C'est le résultat de l'AIC, le critère par défaut."),
+            (1 - ratio("full"), "C'est le modèle complet ; on demande la ligne both."),
+            (
+                step("Fertility ~ .", swiss, criterion="BIC").model.rsquared,
+                "C'est le R², calculé sur les lignes qui ont servi à choisir et à ajuster.",
+            ),
+        ],
+    )
+
+
+@bank.exercise(
+    "16.6",
+    "Les variables retenues sont dans .model.terms, les fréquences dans .stability.frequencies.",
+    "Ne gardez que les variables qui remplissent les deux conditions : être dans le modèle, et "
+    "avoir une fréquence inférieure à 0.6.",
+)
+def fragile_terms() -> Terms:
+    diabetes = load_data("diabetes")
+    kept = step("y ~ .", diabetes, criterion="BIC").terms
+    stability = selection_frequency("y ~ .", diabetes, criterion="BIC")
+    stable = stability.stable()
+    return Terms(
+        [name for name in kept if name not in stable],
+        [
+            (stable, "Ce sont les variables stables ; on demande les fragiles."),
+            (kept, "C'est le modèle entier : regardez la fréquence de chacune de ses variables."),
+            (
+                list(stability.frequencies.index.drop(stable)),
+                "Certaines de ces variables ne sont pas dans le modèle retenu.",
+            ),
+        ],
+    )
+
+
+bank.question(
+    "Votre fichier est lu sans message, mais l'âge maximal vaut 999. Que faites-vous ?",
+    right="Je vérifie que c'est un code, et je le déclare manquant.",
+    because="Un code numérique passe pour une mesure : c'est à vous de le mettre dans na_values.",
+    wrong={
+        "Rien : la lecture aurait signalé une valeur fausse.": "999 est un nombre comme un autre.",
+        "Je le remplace par 0.": "Ce serait inventer des nouveau-nés.",
+        "Je laisse la sélection écarter cette ligne si elle gêne l'ajustement.": (
+            "La sélection écarte des variables, jamais des valeurs aberrantes."
+        ),
+    },
+)
+bank.question(
+    "Vous prédisez le prix d'un logement. Le fichier contient sa surface et son prix au m². "
+    "Que faire du prix au m² ?",
+    right="L'écarter avant toute sélection.",
+    because="Il se calcule à partir de la réponse : on ne l'aura pas au moment de prédire.",
+    wrong={
+        "Le garder si le BIC le retient.": "Le BIC le retiendra, justement à cause de la fuite.",
+        "Le garder si la validation croisée "
+        "est bonne.": "La fuite est aussi dans les blocs de test.",
+        "Le déclarer comme facteur.": "C'est une quantité, et elle contient toujours la réponse.",
+    },
+)
+bank.question(
+    "Quarante patients ont été mesurés cinq fois chacun. Vous voulez prédire pour de nouveaux "
+    "patients. À quoi sert la colonne du numéro de patient ?",
+    right="À former les groupes de la validation croisée.",
+    because="Les cinq lignes d'un patient restent ensemble : on évalue sur des patients inconnus.",
+    wrong={
+        "À rien : on l'écarte.": "Un même patient serait dans l'apprentissage et dans le test.",
+        "De candidate numérique.": "Un numéro n'est pas une quantité.",
+        "De candidate, après l'avoir déclarée comme un facteur.": (
+            "Un nouveau patient n'aurait pas de coefficient."
+        ),
+    },
+)
+bank.question(
+    "L'erreur de validation croisée vaut 12,1 pour le Lasso et 12,4 pour le pas à pas, avec des "
+    "erreurs types de 1,5. Qu'écrivez-vous ?",
+    right="Ces résultats ne départagent pas les deux méthodes.",
+    because="L'écart est cinq fois plus petit que l'erreur type.",
+    wrong={
+        "Le Lasso prédit mieux.": "Un autre découpage pourrait inverser l'ordre.",
+        "Les deux méthodes retiennent forcément les mêmes variables.": (
+            "Des modèles différents peuvent prédire aussi bien."
+        ),
+        "Les deux méthodes prédisent bien.": "Pour le dire, il faut l'erreur du modèle nul.",
+    },
+)
+bank.question(
+    "Sur vos données, aucune méthode ne fait mieux que le modèle nul. Que rendez-vous ?",
+    right="Ce résultat, avec ses explications possibles.",
+    because="Peu de lignes, effets faibles ou non linéaires : c'est une conclusion à discuter.",
+    wrong={
+        "Le meilleur résultat obtenu en essayant d'autres graines.": (
+            "Vous choisiriez un découpage chanceux, et l'erreur annoncée serait trop faible."
+        ),
+        "Le modèle complet, pour son R².": "Le R² monte même avec des variables de pur bruit.",
+        "La preuve qu'aucune variable n'a d'effet.": "Ne pas détecter un effet ne l'exclut pas.",
+    },
+)
