@@ -15,6 +15,7 @@ from varsel_teach.models.variables import FACTOR_FUNCTIONS, Variable, quote
 
 IDENTIFIER_SHARE = 0.8  # of distinct values, above which a text column names rows
 MOSTLY_NUMBERS = 0.8
+SHORT_TABLE = 10_000
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([ T].*)?")
 
 Values: TypeAlias = np.ndarray | pd.Categorical
@@ -70,6 +71,21 @@ def read_values(variable: Variable, table: pd.DataFrame) -> Values:
             f"{table.index[row]} ({inputs})."
         )
     return values
+
+
+def read_all(variables: list[Variable], table: pd.DataFrame) -> dict[Variable, Values]:
+    ready = {}
+    # Taking columns one by one from pandas is the main cost of a short table; a long one is
+    # spared the copy.
+    if len(table) < SHORT_TABLE:
+        numbers = table.select_dtypes(["float64", "int64"])
+        block = numbers.to_numpy(dtype=float).T
+        finite = np.isfinite(block).all(axis=1)
+        ready = dict(zip(numbers.columns[finite].tolist(), block[finite], strict=True))
+    return {
+        v: ready[v.label] if v.tree is None and v.label in ready else read_values(v, table)
+        for v in variables
+    }
 
 
 def check_factor(variable: Variable, factor: pd.Categorical, table: pd.DataFrame) -> None:

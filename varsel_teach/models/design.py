@@ -126,7 +126,7 @@ def build_design(
             table = data[parsed.columns]
         y, coding = columns.read_response(parsed.response, table, distribution)
         notes += coding
-        values = {variable: columns.read_values(variable, table) for variable in parsed.variables}
+        values = columns.read_all(parsed.variables, table)
         factors = {v: f for v, f in values.items() if isinstance(f, pd.Categorical)}
         for variable, factor in factors.items():
             columns.check_factor(variable, factor, table)

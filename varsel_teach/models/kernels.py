@@ -13,9 +13,10 @@ _OPTIONS: dict[str, Any] = {
 }
 kernel = njit(cache=True, **_OPTIONS)
 # Only other kernels call these; without a Python wrapper they compile much faster.
-inner = njit(no_cpython_wrapper=True, **_OPTIONS)
+_INNER_OPTIONS: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
+inner = njit(**_INNER_OPTIONS)
 # These allocate nothing, so they need no reference counts, which cost more than a short loop.
-leaf = njit(_nrt=False, no_cpython_wrapper=True, **_OPTIONS)
+leaf = njit(**_INNER_OPTIONS | {"_nrt": False})
 
 
 @leaf
