@@ -26,14 +26,14 @@ print(len(train), "patients pour apprendre,", len(test), "mis de côté pour la 
 # %% [markdown] tags=["slide"]
 # ## 1. Garder ou jeter : n'y a-t-il rien entre les deux ?
 #
-# On prédit le marqueur `lpsa` par huit mesures cliniques, chez 67 patients.
+# Chez 67 patients atteints d'un cancer de la prostate, on prédit le marqueur sanguin `lpsa` par huit mesures cliniques.
 
 # %% tags=["fragment", "output-only"]
 full = vt.lm("lpsa ~ .", train)
 pd.DataFrame({"Estimation": full.params, "Erreur type": full.bse}).drop("Intercept").T.round(2)
 
 # %% [markdown]
-# Le coefficient de `lcp` vaut −0,29, avec une erreur type de 0,15 : il est mal connu, et son signe surprend pour une mesure de la gravité du cancer. Jusqu'ici, nous n'avions que deux choix : le garder tel quel, ou le mettre à zéro. Essayons un troisième : n'y croire qu'**en partie**, et le rapprocher de zéro. On dit qu'on le **rétrécit** (*shrinkage*).
+# `lcavol` mesure le volume de la tumeur, et `lcp` son extension à travers la capsule de la prostate ; `vt.data_card("prostate")` décrit les autres colonnes. Le coefficient de `lcp` vaut −0,29, avec une erreur type de 0,15 : il est mal connu, et son signe surprend pour une mesure de la gravité du cancer. Jusqu'ici, nous n'avions que deux choix : le garder tel quel, ou le mettre à zéro. Essayons un troisième : n'y croire qu'**en partie**, et le rapprocher de zéro. On dit qu'on le **rétrécit** (*shrinkage*).
 
 # %% [markdown] tags=["slide"]
 # ### Le biais et la variance
@@ -48,7 +48,7 @@ pd.DataFrame({"Estimation": full.params, "Erreur type": full.bse}).drop("Interce
 # $$\text{biais} = -\frac{\lambda\,\alpha}{1 + \lambda}, \qquad \text{variance} = \frac{v}{(1 + \lambda)^2}.$$
 
 # %% [markdown]
-# Pour obtenir la décomposition, écrivez $A - \alpha = (A - \mathbb{E}[A]) + (\mathbb{E}[A] - \alpha)$ et développez le carré : le double produit est d'espérance nulle. Traçons les deux termes pour $\alpha = 1$ et $v = 1$.
+# À la leçon 1, l'erreur quadratique moyenne jugeait des prédictions ; ici, elle juge un estimateur, en moyenne sur tous les échantillons possibles. Pour obtenir la décomposition, écrivez $A - \alpha = (A - \mathbb{E}[A]) + (\mathbb{E}[A] - \alpha)$ et développez le carré : le double produit est d'espérance nulle. Traçons les deux termes pour $\alpha = 1$ et $v = 1$.
 
 # %% tags=["slide", "output-only", "folded"]
 grid = np.linspace(0, 5, 200)
@@ -107,7 +107,7 @@ n, p = Z.shape
 # %% [markdown] tags=["slide"]
 # ### Une formule explicite
 #
-# Le critère est $\frac{1}{2n}\lVert y - Z\alpha \rVert^2 + \frac{\lambda}{2}\lVert\alpha\rVert^2$. Annulons son gradient :
+# Le critère est $\frac{1}{2n}\lVert y - Z\alpha \rVert^2 + \frac{\lambda}{2}\lVert\alpha\rVert^2$, où $\lVert u \rVert^2 = \sum_i u_i^2$. Annulons son gradient :
 #
 # $$-\frac1n Z^\top (y - Z\alpha) + \lambda\,\alpha = 0.$$
 
@@ -117,7 +117,7 @@ n, p = Z.shape
 # Pour $\lambda > 0$, l'inverse **existe toujours**, même si $p > n$.
 
 # %% [markdown]
-# $Z^\top Z / n$ est la matrice des corrélations. La colinéarité lui donne des valeurs propres presque nulles, qui font exploser son inverse ; ajouter $\lambda$ à la diagonale les relève toutes de $\lambda$. Si les variables ne sont pas corrélées, cette matrice est l'identité, et ridge divise chaque coefficient par $1 + \lambda$ : c'est l'estimateur de la section 1.
+# $Z^\top Z / n$ est la matrice des corrélations. La colinéarité la rend presque impossible à inverser. Avec deux variables de corrélation $\rho$, inverser demande de diviser par le déterminant $1 - \rho^2$, presque nul : c'est le VIF de la leçon 2 qui explose. Ajouter $\lambda$ à la diagonale porte ce déterminant à $(1 + \lambda)^2 - \rho^2$, et l'éloigne de zéro. Si les variables ne sont pas corrélées, cette matrice est l'identité, et ridge divise chaque coefficient par $1 + \lambda$ : c'est l'estimateur de la section 1.
 #
 # En numpy, l'identité s'écrit `np.eye(p)`. Le mot `lambda` étant réservé par Python, nous écrirons `lam`.
 
@@ -258,7 +258,7 @@ vt.exercise("8.3").check(soft_threshold)
 # > Répéter ce tour jusqu'à ce que rien ne bouge.
 
 # %% [markdown]
-# Avec plusieurs variables corrélées, le Lasso n'a pas de formule explicite. Mais si l'on fige tous les coefficients sauf un, il reste un problème à une variable, dont la réponse est $r$ : nous venons de le résoudre. Aucune mise à jour ne fait monter le critère. Comme celui-ci est convexe, et que la pénalité est une somme de termes à un seul coefficient, on converge vers le minimum **global** : pas de piège comme à la leçon 6.
+# Avec plusieurs variables corrélées, le Lasso n'a pas de formule explicite. Mais si l'on fige tous les coefficients sauf un, il reste un problème à une variable, dont la réponse est $r$ : nous venons de le résoudre. Aucune mise à jour ne fait monter le critère. Comme celui-ci est convexe (en forme de cuvette), et que la pénalité est une somme de termes à un seul coefficient, on converge vers le minimum **global** : pas de piège comme à la leçon 6.
 #
 # Faisons les deux premières mises à jour, pour $\lambda = 0{,}1$. `Z[:, j]` est la colonne `j`, comptée à partir de 0.
 
@@ -306,7 +306,7 @@ path = vt.lasso_path("lpsa ~ .", train)
 (path.coef(0.1).drop("Intercept") * X.std(ddof=0)).to_frame("λ = 0.1").T.round(3)
 
 # %% [markdown]
-# Nous avons multiplié par les écarts types pour que vous puissiez comparer avec votre `lasso(Z, y, 0.1)`. Trois coefficients sont nuls, dont celui de `lcp`. Le **chemin** les montre tous en fonction de $\lambda$.
+# `path.coef(0.1)` donne les coefficients pour $\lambda = 0{,}1$. Nous les avons multipliés par les écarts types pour que vous puissiez comparer avec votre `lasso(Z, y, 0.1)`. Trois coefficients sont nuls, dont celui de `lcp`. Le **chemin** les montre tous en fonction de $\lambda$.
 
 # %% tags=["slide", "output-only"]
 path.plot()
@@ -316,7 +316,7 @@ path.plot()
 #
 # ### Exercice 8.5 · Où commence le chemin ?
 #
-# Quel est le plus petit $\lambda$ pour lequel tous les coefficients du Lasso sont nuls ? Demandez-vous à quelle condition le premier tour de la descente ne change rien. Faites le calcul sur `swiss`, pour expliquer `Fertility` par toutes les autres colonnes, sans `vt.lasso_path`.
+# Quel est le plus petit $\lambda$ pour lequel tous les coefficients du Lasso sont nuls ? Demandez-vous à quelle condition le premier tour de la descente ne change rien. Faites le calcul sur `swiss`, pour expliquer `Fertility` par toutes les autres colonnes, standardisées, sans `vt.lasso_path`. Choisissez de nouveaux noms : `X`, `Z`, `y`, `n` et `p` servent encore pour `prostate`.
 
 # %%
 swiss = vt.load_data("swiss")
@@ -336,7 +336,7 @@ vt.exercise("8.5").check(lambda_max)
 #
 # $$\frac{SCR}{2n} + \lambda \sum_j \Big( a\,\lvert\alpha_j\rvert + \frac{1-a}{2}\,\alpha_j^2 \Big)$$
 #
-# Il annule des coefficients comme le Lasso ($a = 1$), et partage entre variables corrélées comme ridge ($a = 0$). L'argument qui règle $a$ s'appelle `alpha` : rien à voir avec nos $\alpha_j$.
+# Il annule des coefficients comme le Lasso ($a = 1$), et partage entre variables corrélées comme ridge ($a = 0$). L'argument de `vt.lasso_path` qui règle $a$ s'appelle `alpha` : rien à voir avec nos $\alpha_j$.
 
 # %% [markdown]
 # > **Attention à l'échelle de λ.** `vt.lasso_path` suit `glmnet`. Pour le Lasso, son $\lambda$ est le nôtre. Mais il divise la part ridge de la pénalité par l'écart type de la réponse : pour retrouver notre `ridge(1)`, il faut lui demander $\lambda = s_y$. Ne recopiez jamais un $\lambda$ d'un logiciel à l'autre sans lire sa définition.
@@ -371,6 +371,8 @@ figure
 # Pourquoi ne pas utiliser nos 30 patients mis de côté ? Parce que s'ils servaient à choisir $\lambda$, ils ne pourraient plus juger le résultat. La validation croisée s'en passe : chaque patient de `train` est prédit une fois, par un modèle qui ne l'a jamais vu. Tout ce qui s'apprend sur les données, **standardisation comprise**, est refait à chaque tour.
 #
 # On forme d'ordinaire les blocs au hasard. Pour obtenir les mêmes qu'en R, distribuons plutôt les lignes comme des cartes : `%` est le reste de la division, et `folds` vaut 0, 1, …, 9, 0, 1… Ne coupez pas en tranches consécutives : ce fichier est trié par `lpsa` !
+#
+# `train[folds != k]` garde les lignes où la condition est vraie, et `.predict(held_out, 0.1)` prédit les lignes de `held_out` avec $\lambda = 0{,}1$.
 
 # %% tags=["slide"]
 folds = np.arange(n) % 10
@@ -416,7 +418,7 @@ vt.exercise("8.6").check(cv_error)
 # %% [markdown] tags=["slide"]
 # ### Laisser faire `vt.cv_lasso`
 #
-# La même boucle, pour tous les $\lambda$ de la grille. Le modèle final est ajusté sur les 67 patients.
+# La même boucle, pour tous les $\lambda$ de la grille. Le modèle final est ajusté sur les 67 patients. Deux valeurs de $\lambda$ sont proposées.
 
 # %% tags=["fragment"]
 cv = vt.cv_lasso("lpsa ~ .", train, folds=folds)
@@ -438,7 +440,7 @@ cv.plot()
 #
 # ### Prédisez, puis essayez
 #
-# 1. En allant de λ.1se à λ.min, quelles variables vont entrer ? Le coefficient de `lcavol` va-t-il changer ?
+# 1. En allant de λ.1se à λ.min, deux variables vont entrer. Le coefficient de `lcavol`, déjà active, va-t-il grandir, diminuer ou rester le même ?
 # 2. Tout à droite, quel modèle reste-t-il, et que mesure son erreur ?
 # 3. Tout à gauche, les moindres carrés sont-ils nettement moins bons que λ.min ?
 
@@ -472,7 +474,7 @@ vt.exercise("8.7").check(lambda_1se)
 # Chaque méthode fait **tous** ses choix sur les lignes d'apprentissage, puis prédit celles du test.
 
 # %% [markdown]
-# La fonction ci-dessous renvoie l'erreur quadratique moyenne de six méthodes. `cv.predict(data, "min")` prédit avec λ.min ; `cv.coef` et `cv.terms` s'utilisent de même, et prennent `"1se"` par défaut.
+# La fonction ci-dessous renvoie l'erreur quadratique moyenne de six méthodes. `cv.predict(data, "min")` prédit avec λ.min ; `cv.coef` et `cv.terms` s'utilisent de même, et prennent `"1se"` par défaut. Avec `folds=10`, les dix blocs sont tirés au hasard, toujours avec la même graine.
 
 
 # %%
@@ -502,14 +504,17 @@ compare("lpsa", train, test, folds).to_frame("Erreur sur les 30 patients").round
 #
 # `diabetes` : la progression de la maladie chez 442 patients, selon dix mesures. On apprend sur 40 ou 300 patients tirés au hasard, on teste sur les autres, et l'on fait la moyenne de 20 tirages.
 
+# %% [markdown]
+# `diabetes.sample(size, random_state=seed)` tire des lignes au hasard, et `diabetes.drop(sample.index)` garde les autres.
+
 # %% tags=["slide", "output-only"]
 diabetes = vt.load_data("diabetes")
 averages = {}
 for size in (40, 300):
     samples = [diabetes.sample(size, random_state=seed) for seed in range(20)]
     runs = [compare("y", sample, diabetes.drop(sample.index)) for sample in samples]
-    averages[f"Erreur de test, n = {size}"] = pd.DataFrame(runs).mean()
-pd.DataFrame(averages).round().astype(int)
+    averages[f"n = {size}"] = pd.DataFrame(runs).mean()
+pd.DataFrame(averages).round().astype(int).rename_axis(columns="Erreur de test")
 
 # %% [markdown] tags=["fragment"]
 # Rétrécir paie surtout quand les observations sont **rares**.

@@ -36,7 +36,7 @@ n = len(y)
 #
 # Données simulées : le nombre d'anophèles capturés, selon la pluie, la végétation, le sol et la présence d'un cours d'eau. **Le modèle linéaire convient-il ?**
 
-# %% tags=["fragment", "output-only"]
+# %% tags=["fragment", "output-only", "folded"]
 linear = vt.lm("anopheles ~ rainfall + vegetation + soil + watercourse", captures)
 
 figure, (left, right) = vt.figure(1, 2, size=(9, 3), notes=captures.attrs["label"])
@@ -45,7 +45,8 @@ left.set(xlabel="Anophèles capturés", ylabel="Nombre de captures", title="La r
 right.plot(linear.fittedvalues, linear.resid, ".", alpha=0.5)
 right.axvspan(-2, 0, color="#d55e00", alpha=0.2)
 right.set(xlabel="Prédiction", ylabel="Résidu", title="Le modèle linéaire")
-print(f"Zéros : {np.mean(y == 0):.0%} ; prédictions négatives : {np.sum(linear.fittedvalues < 0)}")
+negative = np.sum(linear.fittedvalues < 0)
+print(f"Zéros : {100 * np.mean(y == 0):.0f} % ; prédictions négatives : {negative}")
 figure
 
 # %% [markdown] tags=["slide"]
@@ -74,7 +75,7 @@ figure
 #
 # Dans scipy, `poisson.pmf(y, mu)` donne $\mathbb{P}(Y = y)$ et `poisson.cdf(y, mu)` donne $\mathbb{P}(Y \le y)$, comme `dpois` et `ppois` dans R.
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "output-only", "folded"]
 values = np.arange(21)
 figure, axes = vt.figure(1, 3, size=(10, 2.8), sharey=True)
 for panel, mean in zip(axes, [0.5, 3, 10], strict=True):
@@ -128,7 +129,7 @@ fit
 # $e^{\alpha_j}$ est un **rapport de taux** (*rate ratio*). Il vaut 1 pour une variable sans effet.
 
 # %% tags=["fragment"]
-np.exp(fit.params).round(3).to_frame("exp(coefficient)")
+np.exp(fit.params).round(3).to_frame("Données simulées").T
 
 # %% [markdown]
 # - Un millimètre de pluie en plus par jour **multiplie** la moyenne par 1,107, soit une hausse de 10,7 %.
@@ -137,7 +138,7 @@ np.exp(fit.params).round(3).to_frame("exp(coefficient)")
 #
 # `fit.predict` renvoie $\hat\mu$, exponentielle comprise. Traçons-le sur deux échelles.
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "output-only", "folded"]
 rain = np.linspace(0, 20, 50)
 figure, axes = vt.figure(1, 2, size=(9, 3.2), notes=captures.attrs["label"])
 for cover, label in [("clairsemee", "Végétation clairsemée"), ("dense", "Végétation dense")]:
@@ -154,7 +155,7 @@ figure
 #
 # ### Exercice 9.2 · Un rapport de taux
 #
-# Ajustez la régression de Poisson de `anopheles` sur `rainy_days` (le nombre de jours de pluie) et `soil`. À sol égal, par combien **quatre** jours de pluie de plus multiplient-ils le nombre moyen d'anophèles ?
+# Ajustez la régression de Poisson de `anopheles` sur `rainy_days` (le nombre de jours de pluie) et `soil`. À sol égal, par combien **quatre** jours de pluie de plus multiplient-ils le nombre moyen d'anophèles ? N'appelez pas votre modèle `fit` : celui-ci sert encore.
 
 # %%
 # <solution>
@@ -208,7 +209,7 @@ Derivation(
 # %% [markdown]
 # En effet, près du point courant, un pas $h$ fait gagner environ $gh + \frac12 ch^2$, où $g$ est la dérivée première et $c < 0$ la dérivée seconde ; ce gain est maximal pour $h = -g/c$.
 #
-# Essayons avec la pluie pour seule variable. Nous partons du modèle sans effet, $\beta = \ln\bar y$ et $\alpha = 0$. `np.diag(mu)` construit $W$, `X.T` est la transposée, et `np.linalg.solve(A, b)` calcule $A^{-1}b$.
+# Essayons avec la pluie pour seule variable. Nous partons du modèle sans effet, $\beta = \ln\bar y$ et $\alpha = 0$. `np.diag(mu)` construit $W$, `X.T` est la transposée, et `np.linalg.solve(A, b)` calcule $A^{-1}b$. Pour suivre $\ln L$, `poisson.logpmf` donne le logarithme de chaque probabilité.
 
 # %% tags=["slide"]
 X = np.column_stack([np.ones(n), captures["rainfall"]])  # données simulées
@@ -223,7 +224,7 @@ for iteration in range(8):
 # %% [markdown]
 # Le premier saut va trop loin, et $\ln L$ baisse : loin du sommet, la parabole imite mal la fonction. (Un programme prudent raccourcit alors le pas.) Puis tout s'accélère, et les deux dernières lignes sont identiques.
 #
-# La courbure fournit aussi la précision : plus le sommet est pointu, mieux on le situe. Les erreurs types sont les racines carrées de la diagonale de $(X^\top W X)^{-1}$. Comparons avec statsmodels, où elles se nomment `bse`.
+# La courbure fournit aussi la précision : plus le sommet est pointu, mieux on le situe. Les erreurs types sont les racines carrées de la diagonale de $(X^\top W X)^{-1}$. Appliqué à une matrice, `np.diag` en extrait la diagonale. Comparons avec `smf.glm`, de statsmodels, où la famille est un objet et non un texte, et où les erreurs types se nomment `bse`.
 
 # %% tags=["slide"]
 reference = smf.glm("anopheles ~ rainfall", captures, family=sm.families.Poisson()).fit()
@@ -262,7 +263,7 @@ print(f"Part expliquée : {1 - fit.deviance / fit.null_deviance:.3f}")
 # %% [markdown]
 # La **déviance nulle** est celle du modèle sans variable : elle joue le rôle de la somme des carrés totale. La pluie et la végétation la font passer de 2623,6 à 1957,8, et en expliquent donc 25,4 %. Cette part se lit comme un $R^2$ et en a le défaut : ajouter une variable ne la fait jamais baisser.
 #
-# > **Si vous avez l'article de Kouwaye et al.** Il pose $\ln L_{\text{sat}} = 0$. C'est faux pour des comptages, comme on vient de le voir : même avec $\mu = 3$, on n'est pas sûr d'observer 3. La part expliquée est donc un rapport de déviances, pas de vraisemblances. Dans ses équations 3 à 5, lisez $e^{y_i\, x_i\beta}$ au numérateur ; son vecteur $\beta$ est notre $\theta$.
+# > **Si vous avez l'article de Kouwaye et al.**, étudié à la leçon 10. Il pose $\ln L_{\text{sat}} = 0$. C'est faux pour des comptages, comme on vient de le voir : même avec $\mu = 3$, on n'est pas sûr d'observer 3. La part expliquée est donc un rapport de déviances, pas de vraisemblances. Dans ses équations 3 à 5, lisez $e^{y_i\, x_i\beta}$ au numérateur ; son vecteur $\beta$ est notre $\theta$.
 #
 # ### Exercice 9.3 · Programmez la déviance
 #
@@ -427,15 +428,20 @@ vt.exercise("9.6").check(movable)
 # %% [markdown] tags=["solution"]
 # Peuvent sortir : `c` et `a:b`. Peuvent entrer : `d`, `a:c` et `b:c`. Les variables `a` et `b` sont protégées, et les interactions avec `d` doivent attendre son entrée.
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ### Une sélection dont on connaît la réponse
 #
-# D'après `vt.data_card("anopheles")`, la vraie moyenne dépend de la saison, de la pluie, du sol, du cours d'eau, de la végétation, et de son interaction avec les jours de pluie (ainsi que du village et de la maison, que nous laissons à la leçon 10). Offrons à la recherche ces termes, plus six **leurres** sans aucun effet : température, lune, moustiquaire, répulsif, récipients d'eau et chantier.
+# Offrons à la recherche les termes du vrai modèle de nos données simulées, plus six **leurres** sans aucun effet. **Combien l'AIC en gardera-t-il ?**
 
-# %% tags=["slide"]
+# %% [markdown]
+# D'après `vt.data_card("anopheles")`, la vraie moyenne dépend de la saison, de la pluie, du sol, du cours d'eau, de la végétation, et de son interaction avec les jours de pluie (ainsi que du village et de la maison, que nous laissons à la leçon 10). Les leurres sont la température, la lune, la moustiquaire, le répulsif, les récipients d'eau et le chantier.
+
+# %% tags=["fragment"]
 decoys = ["temperature", "moon", "bednet", "repellent", "containers", "works"]
 scope = "anopheles ~ season + rainfall + soil + watercourse + rainy_days * vegetation + "
 scope += " + ".join(decoys)
+
+# %% tags=["slide", "output-only"]
 vt.step(scope, captures, direction="both", criterion="AIC", family="poisson")
 
 # %% [markdown]
@@ -456,7 +462,7 @@ vt.step(scope, captures, direction="both", criterion="AIC", family="poisson")
 # %% [markdown]
 # La surdispersion est très courante : il suffit que les événements arrivent en grappes, ou qu'une cause n'ait pas été mesurée, comme le vent de la nuit. Chaque $r_i$ est un écart divisé par l'écart type que prévoit la loi de Poisson ; si elle a raison, les $r_i^2$ valent 1 en moyenne.
 #
-# Ne comparez pas la variance de **toute** la colonne à sa moyenne : les $\mu_i$ diffèrent d'une ligne à l'autre, ce qui la gonfle même sous un modèle de Poisson exact. C'est aussi pourquoi l'on prend le plus grand modèle : une variable oubliée passerait pour de la dispersion.
+# Ne comparez pas la variance de **toute** la colonne à sa moyenne : les $\mu_i$ diffèrent d'une ligne à l'autre, ce qui la gonfle même sous un modèle de Poisson exact. C'est aussi pourquoi l'on prend le plus grand modèle : une variable oubliée passerait pour de la dispersion. Dans le code, `df_resid` vaut $n - d$.
 
 # %% tags=["slide"]
 full = vt.glm(scope, captures, family="poisson")  # données simulées
@@ -467,7 +473,7 @@ print(f"Dispersion : {phi:.2f} ; sa racine carrée : {np.sqrt(phi):.2f}")
 # %% [markdown]
 # Les captures sont 2,70 fois plus variables que le modèle ne le croit. (statsmodels garde la somme des $r_i^2$ dans `full.pearson_chi2`.) Pour le voir, simulons des comptages qui suivent vraiment la loi de Poisson, avec les mêmes moyennes.
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "output-only", "folded"]
 means = full.fittedvalues
 ideal = (np.random.default_rng(0).poisson(means) - means) / np.sqrt(means)
 
@@ -486,7 +492,7 @@ figure
 #
 # ### Prédisez, puis essayez
 #
-# Est-ce grave ? Le widget simule des comptages de dispersion connue. À gauche, leur répartition quand la moyenne vaut 4. À droite, le bilan de 50 sélections pas à pas, parmi deux variables utiles et dix inutiles.
+# Est-ce grave ? Le widget simule des comptages de dispersion connue. À gauche, leur répartition quand la moyenne vaut 4. À droite, le bilan de 50 sélections pas à pas, parmi deux variables utiles et dix inutiles ; la courbe se trace à mesure que $\varphi$ monte.
 #
 # 1. Pour $\varphi = 1$, combien de variables inutiles l'AIC garde-t-il en moyenne ?
 # 2. Montez à $\varphi = 5$. La moyenne ne change pas : y aura-t-il plus ou moins de zéros ? Les données étant plus bruitées, l'AIC gardera-t-il plus ou moins de variables ?
@@ -576,7 +582,7 @@ logistic = vt.glm("insurance ~ educ", vietnam, family="binomial")
 print(f"Rapport de cotes : {np.exp(logistic.params['educ']):.2f}")
 logistic
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "output-only", "folded"]
 observed = vietnam.groupby("educ")["insurance"].mean()
 levels = np.linspace(0, 11, 100)
 
@@ -597,14 +603,13 @@ figure
 # En dérivant, on retrouve $X^\top(y - \mu)$, puis $-X^\top W X$, où $W$ porte cette fois les $\mu_i(1-\mu_i)$ : dans les deux modèles, **les poids sont les variances**. Le modèle saturé donne ici la probabilité 1 à chaque observation, donc $D = -2\ln L$. Tests et sélection suivent, sans rien de neuf.
 
 # %% tags=["slide"]
-vt.step(
-    "insurance ~ age + sex + married + educ + injury", vietnam, family="binomial", criterion="BIC"
-)
+insurance_scope = "insurance ~ age + sex + married + educ + injury"
+vt.step(insurance_scope, vietnam, family="binomial", criterion="BIC")
 
 # %% [markdown]
 # Le diplôme entre le premier, et de loin ; seule la blessure (`injury`) est écartée.
 #
-# Deux différences sont à connaître. Une réponse 0/1 ne peut pas être surdispersée : sa moyenne fixe sa variance. En revanche, si une variable sépare parfaitement les 0 des 1, la vraisemblance n'a pas de maximum et le coefficient part à l'infini ; `vt.glm` signale cette **séparation**. Une pénalité ridge ou Lasso (leçon 8) garde alors les coefficients finis.
+# Deux différences sont à connaître. Une réponse 0/1 ne peut pas être surdispersée : sa moyenne fixe sa variance. En revanche, si une variable sépare parfaitement les 0 des 1, la vraisemblance n'a pas de maximum et le coefficient part à l'infini ; `vt.glm` signale cette **séparation**. Une pénalité ridge ou Lasso (leçon 8), retranchée à $\ln L$, garde alors les coefficients finis.
 #
 # ### Exercice 9.8 · Newton pour la régression logistique
 #

@@ -9,7 +9,7 @@
 # - lire un tableau de résultats publié d'un œil critique.
 
 # %% [markdown]
-# **Prérequis :** le Lasso et la validation croisée (leçon 8), la régression de Poisson et la déviance (leçon 9). **Durée :** 90 minutes.
+# **Prérequis :** le Lasso et la validation croisée (leçon 8), la régression de Poisson, la déviance et les interactions (leçon 9). **Durée :** 90 minutes.
 
 # %%
 import numpy as np
@@ -18,12 +18,13 @@ import statsmodels.api as sm
 from formulaic import model_matrix
 
 import varsel_teach as vt
+from varsel_teach.display.lolo import METHOD_NAMES
 from varsel_teach.display.palette import BLUE, ORANGE, YELLOW
 from varsel_teach.widgets.presence_map import PresenceMap
 
 catches = vt.load_data("anopheles")  # données simulées
 y = catches["anopheles"]
-poisson = sm.families.Poisson()
+poisson = sm.families.Poisson()  # la famille de statsmodels, et non la loi de scipy
 
 # %% [markdown] tags=["slide"]
 # ## 1. La machine peut-elle remplacer les experts ?
@@ -62,10 +63,12 @@ figure
 
 # %%
 expert = "anopheles ~ season * vegetation + rainy_days + rainfall + repellent"
-vt.glm(expert, catches, family="poisson")
+expert_fit = vt.glm(expert, catches, family="poisson")
+print(f"Dispersion : {expert_fit.pearson_chi2 / expert_fit.df_resid:.2f}")
+expert_fit
 
 # %% [markdown]
-# Voilà le concurrent à battre : 11 coefficients. Sa déviance, 1695,9 pour 601 degrés de liberté, signale une forte surdispersion (leçon 9) : ne vous fiez pas à ces étoiles. Nous jugerons les modèles sur leurs **prédictions**.
+# Voilà le concurrent à battre : 11 coefficients. Sa dispersion, 3,12, est bien supérieure à 1 (leçon 9) : ne vous fiez pas à ces étoiles. Nous jugerons les modèles sur leurs **prédictions**.
 
 # %% [markdown] tags=["slide"]
 # ## 2. Toutes les interactions
@@ -76,7 +79,7 @@ vt.glm(expert, catches, family="poisson")
 # - Une interaction occupe le **produit** des nombres de colonnes de ses deux variables.
 
 # %% [markdown]
-# Par exemple, `season` (4 modalités) et `roof` (3 modalités) donnent $3 \times 2 = 6$ colonnes pour `season:roof`. Dans une formule, `(a + b + c)^2` désigne les variables et leurs interactions deux à deux. La fonction `model_matrix` construit le tableau de ces colonnes, comme `model.matrix` dans R ; elle y ajoute la constante, sous le nom `Intercept`.
+# Par exemple, `season` (4 modalités) et `roof` (3 modalités) donnent $3 \times 2 = 6$ colonnes pour `season:roof`. Comme à la leçon 9, `(a + b + c)^2` désigne les variables et leurs interactions deux à deux. La fonction `model_matrix` construit le tableau de ces colonnes, comme `model.matrix` dans R ; elle y ajoute la constante, sous le nom `Intercept`.
 
 # %% tags=["slide"]
 covariates = catches.columns.drop(["anopheles", "village", "house", "mission"])
@@ -109,22 +112,22 @@ vt.exercise("10.1").check(column_count)
 # %% [markdown] tags=["slide"]
 # ### Le Lasso de Poisson
 #
-# À une constante près, la log-vraisemblance vaut
+# À une constante près, la log-vraisemblance de la leçon 9 vaut
 #
-# $$\ell(\beta, \alpha) = \sum_{i=1}^n \big(y_i \ln \mu_i - \mu_i\big).$$
+# $$\ln L = \sum_{i=1}^n \big(y_i \ln \mu_i - \mu_i\big).$$
 
 # %% [markdown] tags=["fragment"]
 # Sur les colonnes réduites, le Lasso maximise
 #
-# $$\frac{1}{n}\,\ell(\beta, \alpha) - \lambda \sum_j |\alpha_j|.$$
+# $$\frac{1}{n} \ln L - \lambda \sum_j |\alpha_j|.$$
 
 # %% [markdown] tags=["fragment"]
 # On choisit $\lambda$ par validation croisée, d'après la déviance :
 #
-# $$D = 2\,(\ell_{\text{saturé}} - \ell) = 2 \sum_{i=1}^n \Big(y_i \ln\frac{y_i}{\hat\mu_i} - (y_i - \hat\mu_i)\Big).$$
+# $$D = 2\,(\ln L_{\text{sat}} - \ln L) = 2 \sum_{i=1}^n \Big(y_i \ln\frac{y_i}{\hat\mu_i} - (y_i - \hat\mu_i)\Big).$$
 
 # %% [markdown]
-# Par convention, $0 \ln 0 = 0$ ; `poisson.deviance(observed, predicted)` calcule cette somme. Au-delà d'une valeur $\lambda_{\max}$, il ne reste que la constante : c'est le modèle nul, de déviance $D_0$. La part de déviance expliquée, $1 - D/D_0$, joue le rôle du $R^2$.
+# C'est le critère de la leçon 8, où $-\ln L / n$ remplace $SCR / 2n$ ; le logiciel le résout en enchaînant des pas de Newton et des descentes par coordonnées. `poisson.deviance(observed, predicted)` calcule $D$, comme votre fonction de l'exercice 9.3. Au-delà d'une valeur $\lambda_{\max}$, il ne reste que la constante : c'est le modèle nul, de déviance $D_0$. La part de déviance expliquée, $1 - D/D_0$, joue le rôle du $R^2$.
 #
 # > **Si vous avez l'article.** Son équation 1 ajoute $\lambda \sum \beta_i$ : il faut retrancher des valeurs absolues, sans pénaliser la constante. Dans les équations 3 à 5, lisez $e^{y\,x\beta}$. La log-vraisemblance saturée de comptages n'est pas nulle. Enfin, λ.1se est le plus grand λ dont le score reste à moins d'une erreur type du minimum.
 
@@ -133,8 +136,11 @@ vt.exercise("10.1").check(column_count)
 #
 # Quelle déviance annoncer pour un **nouveau village** ? Première idée : lire le minimum de la courbe de validation croisée.
 
+# %% [markdown]
+# Avec `folds=10`, les lignes sont réparties au hasard en dix blocs. Avec le nom d'une colonne, `folds="village"`, chaque village forme un bloc.
+
 # %% tags=["fragment"]
-formula = f"anopheles ~ {pairwise}"
+formula = f"anopheles ~ {pairwise}"  # données simulées
 by_rows = vt.cv_lasso(formula, catches, family="poisson", folds=10)
 by_village = vt.cv_lasso(formula, catches, family="poisson", folds="village")
 
@@ -145,7 +151,7 @@ for name, cv in [("Lignes au hasard", by_rows), ("Villages entiers", by_village)
 # %% [markdown]
 # `cv_mean` est une déviance par ligne ; multipliée par $n$, elle devient un total. Avec des blocs tirés au hasard, chaque capture de test a des sœurs dans l'apprentissage : même maison, même village. Il devient payant de *reconnaître* les maisons à leur toit, leurs murs ou leur sol : le Lasso garde 85 colonnes, et annonce 1600,1. Dès qu'on écarte des villages entiers, cela ne sert plus à rien : il garde 9 colonnes, et annonce 1988,8.
 #
-# Ce second score est encore suspect. C'est le **plus petit** de toute une courbe de scores bruités : les villages de test ont servi à choisir $\lambda$. Le mal s'aggrave si l'on garde les colonnes choisies pour les « valider » ensuite. La fonction ci-dessous écarte chaque village à son tour et ajuste un modèle de Poisson sur les autres. `sm.GLM` prend directement la réponse et les colonnes ; `test` est un masque de booléens, et `~test` son contraire.
+# Ce second score est encore suspect. C'est le **plus petit** de toute une courbe de scores bruités : les villages de test ont servi à choisir $\lambda$. Quand le test influence ainsi ce qu'il doit juger, on parle de **fuite** d'information. Le mal s'aggrave si l'on garde les colonnes choisies pour les « valider » ensuite. La fonction ci-dessous écarte chaque village à son tour et ajuste un modèle de Poisson sur les autres. `sm.GLM` prend directement la réponse et les colonnes ; `test` est un masque de booléens, et `~test` son contraire.
 
 
 # %%
@@ -163,7 +169,7 @@ def held_out_deviance(response, columns):
 
 
 # %% tags=["slide"]
-coefficients = by_village.coef("min")
+coefficients = by_village.coef("min")  # données simulées
 chosen = coefficients.index[coefficients != 0]  # choisies sur les neuf villages
 print(f"Colonnes choisies une fois pour toutes : {held_out_deviance(y, chosen):.1f}")
 
@@ -175,7 +181,7 @@ print(f"Colonnes choisies une fois pour toutes : {held_out_deviance(y, chosen):.
 #
 # ### Exercice 10.2 · Trouvez l'erreur
 #
-# Un camarade remplace la réponse par du **bruit pur**. Il garde les dix colonnes les plus corrélées à ce bruit, puis les valide village par village.
+# Un camarade remplace la réponse par du **bruit pur**. Il garde les dix colonnes les plus corrélées à ce bruit, puis les valide village par village. Dans `most_correlated`, `corrwith` calcule la corrélation de chaque colonne non constante avec la réponse, et `nlargest(10)` garde les dix plus grandes valeurs.
 
 # %%
 noise = pd.Series(np.random.default_rng(0).poisson(2, size=len(y)))
@@ -231,14 +237,14 @@ inner.text(0, 4.5, "mis de côté", rotation=90, ha="center", va="center")
 figure
 
 # %% [markdown]
-# En bleu, les villages d'apprentissage. Chaque ligne de gauche cache un schéma entier comme celui de droite. L'article appelle cela **LOLO-DCV**, pour *leave one level out double cross-validation* : on écarte un niveau à la fois. Il ne précise pas ce que sont ses blocs ; nous prenons les villages.
+# En bleu, les villages d'apprentissage. Chaque ligne de gauche cache un schéma entier comme celui de droite. L'article appelle cela **LOLO-DCV**, pour *leave one level out double cross-validation* : on écarte un **niveau** à la fois, c'est-à-dire toutes les lignes d'une modalité d'un facteur. Il ne précise pas ce que sont ses blocs ; nous prenons les villages.
 
 # %% [markdown] tags=["slide"]
 # ### L'algorithme LOLO-DCV
 #
-# > Pour chaque niveau :
+# > Pour chaque niveau (ici, chaque village) :
 # >
-# > 1. **Écarter** ses lignes, $E_T$. Les autres forment $E_A$.
+# > 1. **Écarter** ses lignes : c'est le test $E_T$. Les autres forment l'apprentissage $E_A$.
 # > 2. **Choisir** λ.min et λ.1se par validation croisée dans $E_A$.
 # > 3. **Réajuster** sur $E_A$, sans pénalité, les colonnes de coefficient non nul, et noter leur présence.
 # > 4. **Prédire** $E_T$.
@@ -247,7 +253,7 @@ figure
 # Pourquoi réajuster ? Le Lasso tire vers zéro les coefficients qu'il garde. L'article ne s'en sert que pour sélectionner, et confie l'estimation à un modèle de Poisson ordinaire : c'est le « débiaisage ». On retire ainsi le rétrécissement, mais pas le biais dû à la sélection, et l'on ajoute de la variance. Faisons le premier tour à la main.
 
 # %% tags=["slide"]
-# 1. Écarter V1.
+# 1. Écarter V1 (données simulées).
 test = catches["village"] == "V1"
 # 2. Choisir λ avec les huit autres villages.
 cv = vt.cv_lasso(formula, catches[~test], family="poisson", folds="village")
@@ -264,7 +270,7 @@ comparison.round(3).rename_axis(columns="Données simulées")
 # Il reste 7 colonnes sur 225, plus la constante. Sans la pénalité, cinq de leurs coefficients grandissent ; les deux autres changent de signe, car ces colonnes, qui contiennent toutes la pluie ou sa saison, sont très corrélées. Il est temps de regarder V1.
 
 # %% tags=["slide"]
-# 4. Prédire le village écarté.
+# 4. Prédire le village écarté (données simulées).
 predicted = refit.predict(X.loc[test, columns])
 print(f"Déviance sur V1 : {poisson.deviance(y[test], predicted):.1f}")
 print(f"Anophèles prédits : {predicted.sum():.1f} ; capturés : {y[test].sum()}")
@@ -315,11 +321,11 @@ for name, values in [("Sans borne", raw), ("Bornées", bounded)]:
 #
 # `vt.lolo_dcv` ajoute lui-même les interactions, et fait passer les mêmes tests au modèle des experts.
 
-# %% tags=["fragment", "nbval-ignore-output"]
+# %% tags=["fragment"]
 result = vt.lolo_dcv("anopheles ~ . - house - mission", catches, groups="village", expert=expert)
 
 # %% [markdown]
-# Le point de la formule ignore la colonne donnée à `groups`.
+# `groups` désigne la colonne des niveaux ; le point de la formule l'ignore.
 #
 # ### Prédisez, puis essayez
 #
@@ -343,7 +349,7 @@ vt.explore(result)
 # - Le **pouvoir prédictif** : la part des lignes où $|y_i - \hat\mu_i| \le 0{,}5$.
 
 # %% [markdown]
-# $D_k$ est la déviance du niveau $k$ quand il est écarté. L'article ne définit pas clairement ses poids : cette définition de $D_w$ est la nôtre. Nos villages ayant tous 68 lignes, $D_w = D$ ici.
+# $D_k$ est la déviance du niveau $k$ quand il est écarté. L'article ne définit pas clairement ses poids : cette définition de $D_w$ est la nôtre. Nos villages ayant tous 68 lignes, $D_w = D$ ici. Dans le tableau, le pouvoir prédictif est la colonne « Part à ±0.5 ».
 
 # %% tags=["slide", "output-only"]
 result
@@ -377,7 +383,7 @@ vt.exercise("10.4").check(weighted_deviance)
 # %% [markdown] tags=["slide"]
 # ### Un score qui récompense la paresse
 #
-# Comparons les pouvoirs prédictifs à celui d'un « modèle » qui répond **toujours zéro**.
+# Sur nos données simulées, comparons les pouvoirs prédictifs à celui d'un « modèle » qui répond **toujours zéro**.
 
 # %% tags=["fragment"]
 guesses = {
@@ -386,7 +392,7 @@ guesses = {
     "Toujours zéro": 0,
 }
 for name, guess in guesses.items():
-    print(f"{name} : {((y - guess).abs() <= 0.5).mean():.1%}")
+    print(f"{name} : {100 * ((y - guess).abs() <= 0.5).mean():.1f} %")
 
 # %% [markdown]
 # Annoncer qu'il n'y a jamais de moustique donne 39,9 %, plus du double des experts ! Ce modèle est pourtant inutile, et sa déviance est infinie. Un modèle de Poisson prédit une *moyenne*, alors que ce score récompense la valeur *la plus fréquente*. **Un score ne se lit jamais seul : il lui faut une référence naïve.**
@@ -417,14 +423,14 @@ vt.exercise("10.5").check(best_share)
 # %% [markdown]
 # Écarter les 36 maisons une à une serait long. Formons plutôt quatre blocs : le bloc $k$ réunit la $k$-ième maison de chaque village. Les maisons vont de `M01` à `M36`, village après village ; `.str[1:]` retire le M, et `% 4` donne le reste de la division par 4. Comme `village` n'est plus la colonne des groupes, le point de la formule le prend, avec toutes ses interactions.
 
-# %% tags=["slide", "nbval-ignore-output"]
+# %% tags=["slide"]
 block = (catches["house"].str[1:].astype(int) - 1) % 4 + 1
 houses = vt.lolo_dcv("anopheles ~ . - house - mission", catches, groups=block, expert=expert)
 
 # %% tags=["fragment", "output-only"]
 scores = {"Nouveau village": result.table["deviance"], "Nouvelle maison": houses.table["deviance"]}
 comparison = pd.DataFrame(scores).loc[["lolo_min", "lolo_1se", "expert", "null"]]
-comparison.round(1).rename_axis(columns="Données simulées")
+comparison.round(1).rename(METHOD_NAMES).rename_axis(columns="Données simulées")
 
 # %% [markdown]
 # Pour une nouvelle maison, λ.1se (1939,8) talonne les experts (1924,4) ; λ.min reste loin derrière. Comparez les méthodes à l'intérieur d'une colonne plutôt que d'une colonne à l'autre : on apprend ici sur les trois quarts des lignes, et non sur les huit neuvièmes. Les experts, dont la formule n'a pas changé, perdent plus de 100 points par le seul changement de découpage. Un écart de 15 points ne départage donc personne.
@@ -472,7 +478,7 @@ vt.exercise("10.6").check(frequent_terms)
 #
 # Les cases montrent les présences ; le trait orange sépare les termes fréquents des autres.
 #
-# 1. Quel score sera le plus bas, l'optimiste ou l'honnête ?
+# 1. Si le seuil descend de 80 % à 50 %, y aura-t-il plus ou moins de termes ? Lequel des deux scores en profitera le plus ?
 # 2. Avec λ.min, que devient le score honnête si le seuil descend à 10 % ?
 # 3. Trouvez un réglage qui bat les experts. Le score honnête le confirme-t-il ?
 
@@ -480,23 +486,23 @@ vt.exercise("10.6").check(frequent_terms)
 PresenceMap(result)
 
 # %% [markdown]
-# Avec λ.min et un seuil de 80 %, le score optimiste (1772,0) bat les experts (1815,2) : on tiendrait une belle conclusion. Le score honnête du même réglage est de 2268,5, et aucun réglage honnête ne rejoint les experts. À 10 %, les termes de passage entrent tous, et le score honnête devient pire que celui du modèle nul.
+# Avec λ.1se, descendre à 50 % fait passer de trois à six termes : le score optimiste gagne une centaine de points, et l'honnête bouge à peine. Avec λ.min et un seuil de 80 %, le score optimiste (1772,0) bat les experts (1815,2) : on tiendrait une belle conclusion. Le score honnête du même réglage est de 2268,5, et aucun réglage honnête ne rejoint les experts. À 10 %, les termes de passage entrent tous, et le score honnête devient pire que celui du modèle nul.
 #
 # Attention : promener le curseur pour publier le meilleur score, c'est encore choisir sur le test. Le seuil se fixe **avant**.
 
 # %% [markdown] tags=["slide"]
 # ### A-t-on retrouvé le vrai modèle ?
 #
-# Les données étant simulées, nous connaissons les six termes qui comptent.
+# Les données étant simulées, nous connaissons les six termes qui comptent, outre le village et la maison.
 
 # %% tags=["fragment", "output-only"]
 truth = ["season", "rainfall", "vegetation", "soil", "watercourse", "rainy_days:vegetation"]
 for rule in ("min", "1se"):
     found = result.frequent(rule)
+    false = [term for term in found if term not in truth]
     print(f"Termes fréquents avec λ.{rule}")
     print("  vrais :", ", ".join(term for term in found if term in truth) or "aucun")
-    print("  faux :", ", ".join(term for term in found if term not in truth))
-    print("  manqués :", ", ".join(term for term in truth if term not in found))
+    print("  faux :", *false, sep="\n    ")
 
 # %% [markdown]
 # Un seul vrai terme avec λ.min, aucun avec λ.1se ! Les faux termes sont pourtant faits des bonnes **variables**, à l'exception de `walls`. Le Lasso ne respecte pas la hiérarchie : `rainfall:watercourse` porte à la fois un peu de l'effet de la pluie et de celui du cours d'eau, pour le prix d'un seul coefficient. **Un terme stable n'est pas forcément un vrai terme**, d'autant que deux tours ont sept villages en commun.
@@ -506,7 +512,7 @@ for rule in ("min", "1se"):
 #
 # Refaisons la double validation croisée par village, avec les seuls effets simples.
 
-# %% tags=["nbval-ignore-output"]
+# %%
 simple = vt.lolo_dcv(
     "anopheles ~ . - house - mission", catches, groups="village", expert=expert, interactions=False
 )
@@ -514,14 +520,14 @@ simple = vt.lolo_dcv(
 # %% tags=["fragment", "output-only"]
 scores = {"Avec interactions": result.table["deviance"], "Sans": simple.table["deviance"]}
 comparison = pd.DataFrame(scores).loc[["lolo_min", "lolo_1se", "expert"]]
-comparison.round(1).rename_axis(columns="Données simulées")
+comparison.round(1).rename(METHOD_NAMES).rename_axis(columns="Données simulées")
 
 # %% [markdown]
 # Avec 21 colonnes au lieu de 225, λ.min passe de 2264,1 à 1796,9 et fait jeu égal avec les experts. Chaque colonne inutile est une occasion de se tromper : en offrir davantage à la machine a un coût. Restons prudents, toutefois : nous avons eu cette idée **après** avoir vu les scores, et il faudrait de nouveaux villages pour la confirmer.
 #
 # ### Exercice 10.7 · Les fausses découvertes
 #
-# Sur toutes les données, ajustez un Lasso de Poisson **sans interactions** (les variables de `additive`), avec les villages pour blocs. Quels termes retenus par **λ.min** ne figurent pas dans `truth` ? La méthode `.terms("min")` donne les termes retenus.
+# Sur toutes les données, ajustez un Lasso de Poisson **sans interactions** (les variables de `additive`), avec les villages pour blocs. Quels termes retenus par **λ.min** ne figurent pas dans `truth` ? Comme à la leçon 8, `.terms("min")` donne les termes retenus.
 
 # %%
 # <solution>
@@ -591,7 +597,7 @@ vt.exercise("10.8").check(excess)
 # %% [markdown]
 # Cette règle ne regarde pas la réponse, et garde le calcul court ; pour la même raison, la boucle interne se contente de cinq blocs de communes. Nous retirons `lnhhexp`, car ces dépenses de santé peuvent inclure les visites à prédire : ce serait une autre fuite. Faute d'experts, la ligne « Modèle des experts » désigne ici le modèle de Poisson à neuf variables, sans interactions ni sélection.
 
-# %% tags=["nbval-ignore-output"]
+# %%
 vietnam = vt.load_data("vietnam")
 sample = vietnam[vietnam["commune"] <= 20]
 visits = "pharvis ~ . - lnhhexp"

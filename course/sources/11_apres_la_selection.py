@@ -10,7 +10,7 @@
 # - comparer des méthodes par simulation.
 
 # %% [markdown]
-# **Prérequis :** le test de Student (leçon 2), l'AIC et le BIC (leçon 5), `vt.step` (leçon 6), le Lasso et la validation croisée (leçon 8). **Durée :** 90 minutes.
+# **Prérequis :** le test de Student (leçon 2), l'AIC et le BIC (leçon 5), `vt.step` (leçon 6), le Lasso et la validation croisée (leçon 8). La section 4 prolonge la leçon 10, mais peut se lire sans elle. **Durée :** 90 minutes.
 
 # %%
 import numpy as np
@@ -65,11 +65,13 @@ vt.exercise("11.1").check(discoveries)
 # %% [markdown] tags=["slide"]
 # ### Il n'y avait rien à trouver
 #
-# `y` a été tirée **indépendamment** des 50 marqueurs. Toutes vos découvertes sont des **faux positifs** : des variables inutiles déclarées utiles.
+# Dans cette simulation, `y` a été tirée **indépendamment** des 50 marqueurs. Toutes vos découvertes sont des **faux positifs** : des variables inutiles déclarées utiles.
 
 # %% tags=["fragment", "output-only", "folded"]
 # Le bilan des deux modèles.
-fits = {"Modèle complet": full, "Après le tri": vt.lm("y ~ " + " + ".join(promising), study)}
+full = vt.lm("y ~ .", study)
+screened = [term for term in full.terms if full.pvalues[term] < 0.25]
+fits = {"Modèle complet": full, "Après le tri": vt.lm("y ~ " + " + ".join(screened), study)}
 pd.DataFrame(
     [
         (len(fit.terms), (fit.pvalues[fit.terms] < 0.05).sum(), fit.rsquared, f"{fit.f_pvalue:.5f}")
@@ -80,7 +82,7 @@ pd.DataFrame(
 ).round(2)
 
 # %% [markdown]
-# Le modèle complet disait vrai : son test global ne voit rien, et trois marqueurs significatifs sur 50, c'est à peu près ce que le hasard produit au seuil de 5 %. Après le tri, les mêmes données donnent huit marqueurs significatifs et un test global écrasant. C'est le **paradoxe de Freedman** (1983).
+# Le modèle complet disait vrai : son test global ne voit rien, et trois marqueurs significatifs sur 50, c'est à peu près ce que le hasard produit au seuil de 5 %. Après le tri, les mêmes données donnent huit marqueurs significatifs et un test global écrasant. C'est le **paradoxe de Freedman** (1983), que la leçon 7 avait laissé entrevoir avec `vt.step`.
 #
 # Avons-nous joué de malchance ? Pour le savoir, refaisons l'étude 1000 fois. Comme statsmodels serait lent, reprenons en numpy les formules des leçons 1 et 2 : $\hat\theta = (X^\top X)^{-1} X^\top Y$, et les erreurs types sont les racines de la diagonale de $\hat\sigma^2 (X^\top X)^{-1}$. La fonction renvoie les pentes, leurs erreurs types et les degrés de liberté ; `[1:]` écarte la constante.
 
@@ -104,7 +106,7 @@ def student_p_values(X, y):
 # Dans le tableau numpy `values`, la colonne 0 est la réponse. `X[:, first < 0.25]` garde toutes les lignes, et les seules colonnes prometteuses. `extend` ajoute plusieurs éléments à une liste.
 
 # %% tags=["slide"]
-before, after = [], []
+before, after = [], []  # données simulées
 for seed in range(1000):
     values = vt.simulate(n=100, p=50, coef=[], seed=seed).to_numpy()
     y, X = values[:, 0], values[:, 1:]
@@ -112,7 +114,8 @@ for seed in range(1000):
     before.extend(first)
     after.extend(student_p_values(X[:, first < 0.25], y))
 for name, tests in [("Avant", before), ("Après", after)]:
-    print(f"{name} le tri : {np.mean(np.array(tests) < 0.05):.1%} de tests significatifs")
+    share = np.mean(np.array(tests) < 0.05)
+    print(f"{name} le tri : {100 * share:.1f} % de tests significatifs")
 
 # %% tags=["slide", "output-only", "folded"]
 figure, axes = vt.figure(
@@ -158,7 +161,7 @@ figure
 # $$Y_i = x_{1,i} + 0{,}15\, x_{2,i} + E_i, \qquad n = 100.$$
 
 # %% [markdown]
-# L'intervalle habituel est $\hat\alpha_j \pm t \times \text{erreur type}$, où $t$ est le quantile de Student qui laisse 2,5 % à sa droite. La fonction suivante le calcule pour chaque variable d'un modèle, et le compare à la vérité. Nos variables étant indépendantes, la vraie valeur d'un coefficient est la même dans tous les modèles.
+# L'intervalle habituel est $\hat\alpha_j \pm t \times \text{erreur type}$, où $t$ est le quantile de Student qui laisse 2,5 % à sa droite, `stats.t.isf(0.025, df)`. La fonction suivante le calcule pour chaque variable d'un modèle, et le compare à la vérité. Nos variables étant indépendantes, la vraie valeur d'un coefficient est la même dans tous les modèles.
 
 # %%
 truth = {"x1": 1, "x2": 0.15}  # truth.get(nom, 0) vaut 0 pour les autres variables
@@ -202,7 +205,7 @@ def coverage(table):
 
 
 coverages = pd.DataFrame({"Modèle complet": coverage(fixed), "Après le BIC": coverage(selected)})
-coverages.rename_axis("Couverture en % (données simulées)")
+coverages.rename_axis(index=None, columns="Couverture simulée (%)")
 
 # %% [markdown]
 # Dans le modèle complet, la promesse est tenue, aux fluctuations de simulation près. Après sélection, tout dépend de la variable. L'effet fort est toujours retenu : la sélection ne le filtre pas, et son intervalle souffre peu. Pour l'effet faible, la couverture tombe à 88,2 %. Pour une variable inutile, elle est **nulle**. Le BIC est ici plus sévère qu'un test à 5 % (leçon 6) : il ne retient une variable que si son intervalle exclut zéro. Or zéro est la vraie valeur !
@@ -260,7 +263,7 @@ vt.exercise("11.2").check(inflation)
 #
 # Nos lignes simulées sont déjà dans un ordre aléatoire : prenons les 50 premières, `data.iloc[:50]`, puis les 50 dernières. Un vrai fichier est souvent trié ; mélangez-le d'abord avec `data.sample(frac=1, random_state=0)`.
 
-# %% tags=["slide"]
+# %% tags=["slide", "output-only"]
 split = []
 for data in studies:
     terms = vt.step("y ~ .", data.iloc[:50], criterion="BIC").terms
@@ -268,7 +271,7 @@ for data in studies:
 split = pd.DataFrame(split, columns=headers)
 
 coverages["Avec partage"] = coverage(split)
-coverages.rename_axis("Couverture en % (données simulées)")
+coverages.rename_axis(index=None, columns="Couverture simulée (%)")
 
 # %% [markdown]
 # La couverture revient près de 95 % pour les trois sortes de variables. Mais chaque étape ne dispose plus que de la moitié des lignes, et cela se paie.
@@ -330,7 +333,7 @@ def held_out_errors(X, y, train):
 # %% tags=["slide"]
 def two_estimates(X, y):
     folds, outside, inside = np.arange(len(y)) % 5, [], []
-    once = strongest(X, y)  # AVANT la boucle, sur toutes les lignes
+    once = strongest(X, y)  # AVANT la boucle
     for fold in range(5):
         train = folds != fold
         again = strongest(X[train], y[train])  # DANS la boucle
@@ -341,14 +344,14 @@ def two_estimates(X, y):
 
 # %%
 errors = []
-for seed in range(200):
+for seed in range(1000):
     values = vt.simulate(50, 1000, coef=[], seed=seed).to_numpy()
     errors.append(two_estimates(values[:, 1:], values[:, 0]))
 errors = pd.DataFrame(errors, columns=["Sélection avant la boucle", "Sélection dans la boucle"])
-errors.mean().round(2).to_frame("Erreur annoncée (200 études simulées)")
+errors.mean().round(2).to_frame("Erreur annoncée (1000 études simulées)")
 
 # %% tags=["slide", "output-only", "folded"]
-figure, axes = vt.figure(size=(7.5, 3.8), notes="Données simulées : 200 études de bruit pur.")
+figure, axes = vt.figure(size=(7.5, 3.8), notes="Données simulées : 1000 études de bruit pur.")
 for name, colour in zip(errors, ["#d55e00", "#2f7fd0"], strict=True):
     axes.hist(errors[name], bins=np.arange(0, 3.3, 0.1), color=colour, alpha=0.8, label=name)
 axes.axvline(1, color="black", linestyle="--", label="Erreur du meilleur modèle possible")
@@ -357,7 +360,7 @@ axes.legend()
 figure
 
 # %% [markdown]
-# Placée avant la boucle, la sélection fait annoncer une erreur de 0,52 : le modèle expliquerait la moitié de la variance d'un bruit pur ! Les lignes de test n'ont pas servi à estimer les coefficients, mais elles ont servi à **choisir les variables**. On parle de **fuite** d'information. Placée dans la boucle, la sélection donne 1,40, ce qui dit la vérité : ce modèle prédit moins bien que la simple moyenne.
+# Placée avant la boucle, la sélection fait annoncer une erreur de 0,53 : le modèle expliquerait près de la moitié de la variance d'un bruit pur ! Les lignes de test n'ont pas servi à estimer les coefficients, mais elles ont servi à **choisir les variables**. C'est une **fuite** d'information, celle de l'exercice 10.2, en bien plus grave : il y a ici vingt fois plus de variables que de lignes. Placée dans la boucle, la sélection donne 1,40, ce qui dit la vérité : ce modèle prédit moins bien que la simple moyenne.
 
 # %% [markdown] tags=["slide"]
 # ### On valide une procédure, pas un modèle
@@ -444,11 +447,11 @@ for seed in range(5):
 # Le modèle change déjà. `vt.selection_frequency` répète cette boucle et fait les comptes ; elle accepte les options de `vt.step`.
 
 # %% tags=["slide"]
-bootstrap = vt.selection_frequency("IFNg ~ .", immuno, criterion="BIC", n_resamples=400)
+bootstrap = vt.selection_frequency("IFNg ~ .", immuno, criterion="BIC", n_resamples=1000)
 bootstrap
 
 # %% [markdown]
-# IL12 est presque toujours là (0,9475), IL4 très souvent (0,8625), IL6 nettement moins (0,6325). Quant au modèle du BIC, il ne revient que dans 43 % des tirages, parmi 22 modèles différents. Écrire « **le** modèle est IL12 + IL4 + IL6 » serait donc trop affirmatif : publiez ces fréquences avec lui.
+# IL12 est presque toujours là (0,955), IL4 très souvent (0,861), IL6 nettement moins (0,614). Quant au modèle du BIC, il ne revient que dans 41 % des tirages, parmi 22 modèles différents. Écrire « **le** modèle est IL12 + IL4 + IL6 » serait donc trop affirmatif : publiez ces fréquences avec lui.
 #
 # ### Exercice 11.6 · Deux doublures
 #
@@ -470,11 +473,11 @@ vt.exercise("11.6").check(either)
 # Revenons à notre étude de bruit pur.
 
 # %% tags=["fragment"]
-noise = vt.selection_frequency("y ~ .", study, criterion="BIC")
+noise = vt.selection_frequency("y ~ .", study, criterion="BIC", n_resamples=1000)
 noise.frequencies.head(3).to_frame("Fréquence (données simulées)")
 
 # %% [markdown]
-# Un marqueur sans aucun effet est retenu dans 64 % des tirages, aussi souvent qu'IL6 ! Le bootstrap puise toujours dans les mêmes 100 lignes, et reproduit donc leurs coïncidences. Une fréquence n'est ni une p-valeur, ni la probabilité que la variable soit utile. Pour obtenir une garantie, il faut limiter le nombre de variables que chaque tirage peut retenir.
+# Un marqueur sans aucun effet est retenu dans 65 % des tirages, plus souvent qu'IL6 ! Le bootstrap puise toujours dans les mêmes 100 lignes, et reproduit donc leurs coïncidences. Une fréquence n'est ni une p-valeur, ni la probabilité que la variable soit utile. Pour obtenir une garantie, on peut limiter le nombre de variables que chaque tirage peut retenir.
 
 # %% [markdown] tags=["slide"]
 # ## 6. La sélection par stabilité
@@ -486,10 +489,10 @@ noise.frequencies.head(3).to_frame("Fréquence (données simulées)")
 # > 3. Recommencer, puis garder les variables dont la fréquence atteint un seuil $\pi > 1/2$.
 
 # %% [markdown] tags=["fragment"]
-# Le nombre $V$ de faux positifs vérifie alors $\;E(V) \leq \dfrac{q^2}{(2\pi - 1)\,p}$.
+# Sous certaines hypothèses, le nombre $V$ de faux positifs vérifie $\;E(V) \leq \dfrac{q^2}{(2\pi - 1)\,p}$.
 
 # %% [markdown]
-# D'où vient cette borne ? Une variable inutile a une probabilité d'au plus $q/p$ d'être retenue sur une moitié, donc une probabilité d'au plus $(q/p)^2$ de l'être **à la fois** sur une moitié et sur l'autre, qui sont indépendantes. Or, si sa fréquence atteint $\pi$, chacune des deux moitiés la manque dans au plus $1 - \pi$ des partages : elles la retiennent ensemble dans au moins $2\pi - 1$ des partages. L'inégalité de Markov limite la probabilité de cet événement à $(q/p)^2 / (2\pi - 1)$, et il reste à multiplier par le nombre de variables inutiles, au plus $p$.
+# Ici, $\pi$ n'est qu'un nom pour le seuil, et $p$ est le nombre de candidates. D'où vient cette borne ? Une variable inutile a une probabilité d'au plus $q/p$ d'être retenue sur une moitié, donc une probabilité d'au plus $(q/p)^2$ de l'être **à la fois** sur une moitié et sur l'autre, qui sont indépendantes. Mais si sa fréquence atteint $\pi$, chacune des deux moitiés la manque dans au plus $1 - \pi$ des partages : elles la retiennent ensemble dans au moins $2\pi - 1$ des partages. Or une quantité positive de moyenne $m$ n'atteint $a$ qu'avec une probabilité d'au plus $m/a$ : c'est l'inégalité de Markov. Elle limite la probabilité de cet événement à $(q/p)^2 / (2\pi - 1)$, et il reste à multiplier par le nombre de variables inutiles, au plus $p$.
 #
 # Ce raisonnement suppose que la méthode ne fait pas pire que le hasard, et que les variables inutiles sont interchangeables : c'est douteux si certaines sont très corrélées à une variable utile. Et la borne porte sur une **moyenne**, pas sur votre étude en particulier.
 #
@@ -537,12 +540,12 @@ vt.exercise("11.7").check(q)
 # Simulons dix variables indépendantes, dont trois ont un coefficient de 0,3. Quand $n$ grandit, la sélection pas à pas finit-elle par trouver **exactement** le vrai modèle ?
 
 # %% [markdown]
-# La leçon 5 ne comparait que des modèles emboîtés, variables utiles en tête. Ici, la recherche est libre, et chaque variable inutile a sa chance. Nous comparons des ensembles (`set`), car l'ordre d'entrée n'importe pas.
+# La leçon 5 ne comparait que des modèles emboîtés, variables utiles en tête. Ici, la recherche est libre, et chaque variable inutile a sa chance. Nous comparons des ensembles (`set`), car l'ordre d'entrée n'importe pas. La cellule fait 14 000 sélections : comptez une dizaine de secondes.
 
 # %%
 found = []
 for n in (25, 50, 100, 200, 400, 800, 1600):
-    for seed in range(200):
+    for seed in range(1000):
         data = vt.simulate(n, 10, coef=[0.3, 0.3, 0.3], seed=seed)
         aic, bic = (set(vt.step("y ~ .", data, criterion=name).terms) for name in ("AIC", "BIC"))
         found.append((n, aic == {"x1", "x2", "x3"}, bic == {"x1", "x2", "x3"}))
@@ -553,9 +556,9 @@ success.T
 # Ces proportions sont elles-mêmes des estimations. Sur $R$ simulations, une proportion $f$ a pour erreur type $\sqrt{f(1-f)/R}$ : c'est l'**erreur de simulation**. Pour la diviser par deux, il faut quatre fois plus de simulations. Les barres de la figure vont à deux erreurs types.
 
 # %% tags=["slide", "output-only", "folded"]
-figure, axes = vt.figure(notes="Données simulées : 200 études par point, ± 2 erreurs types.")
+figure, axes = vt.figure(notes="Données simulées : 1000 études par point, ± 2 erreurs types.")
 for name, share in success.items():
-    margin = 2 * np.sqrt(share * (1 - share) / 200)
+    margin = 2 * np.sqrt(share * (1 - share) / 1000)
     axes.errorbar(success.index, share, margin, marker="o", capsize=3, label=name)
 axes.axhline(stats.chi2.cdf(2, df=1) ** 7, color="grey", linestyle="--", label="limite de l'AIC")
 axes.set(xscale="log", ylim=(0, 1), xlabel="n", ylabel="Vrai modèle trouvé (proportion)")

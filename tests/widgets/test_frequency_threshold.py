@@ -41,7 +41,7 @@ def test_bound_follows_the_threshold_and_stops_at_one_half():
     widget = FrequencyThreshold(result)
     widget.threshold.value = 0.9
     assert f"au plus {4**2 / (0.8 * 40):.2f}" in widget.panel.value
-    assert "Les 20 termes les plus fréquents sur 40" in widget.panel.value
+    assert "Les 12 termes les plus fréquents sur 40" in widget.panel.value
     widget.threshold.value = 0.5
     assert "Aucune borne" in widget.panel.value
 

@@ -14,7 +14,7 @@ from varsel_teach.experiments.overdispersion import (
     sample,
     simulated_shares,
 )
-from varsel_teach.widgets.overdispersion import TALLEST_BAR, Overdispersion
+from varsel_teach.widgets.overdispersion import TALLEST_BAR, Overdispersion, useless_chart
 
 
 def test_every_control_changes_the_view():
@@ -58,6 +58,11 @@ def test_useless_variables_enter_as_often_as_the_theory_says(dispersion, criteri
         chi2.sf(plain.penalty / dispersion, 1), abs=0.06
     )
     assert corrected.useless / N_USELESS == pytest.approx(chi2.sf(plain.penalty, 1), abs=0.03)
+
+
+def test_the_curve_gains_one_point_per_notch_of_the_slider():
+    points = [useless_chart(value, "AIC", False).count("<circle") for value in DISPERSIONS]
+    assert set(np.diff(points)) == {1}
 
 
 def test_the_correction_stays_hidden_until_asked_for():

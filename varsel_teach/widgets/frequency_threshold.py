@@ -3,7 +3,7 @@
 from typing import Any
 
 from varsel_teach.display.document import Paragraph, title
-from varsel_teach.display.frequency import MAX_TERMS_SHOWN, heading
+from varsel_teach.display.frequency import heading
 from varsel_teach.display.palette import BLUE, GREY, ORANGE
 from varsel_teach.display.svg import Chart
 from varsel_teach.errors import VarselError, counted, quoted
@@ -13,6 +13,7 @@ from varsel_teach.widgets.base import Explorer, row, scale
 # Listed, because a float slider's 0.6000000000000001 would drop a frequency of exactly 0.6.
 THRESHOLDS = {f"{percent / 100:.2f}": percent / 100 for percent in range(5, 101, 5)}
 MAX_NAME_LENGTH = 22
+MAX_BARS = 12  # more would not be legible on a slide
 
 
 def _shortened(term: str) -> str:
@@ -21,7 +22,7 @@ def _shortened(term: str) -> str:
 
 
 def frequency_bars(result: SelectionFrequency, threshold: float) -> str:
-    shown, stable = result.frequencies.head(MAX_TERMS_SHOWN), set(result.stable(threshold))
+    shown, stable = result.frequencies.head(MAX_BARS), set(result.stable(threshold))
     count, total = len(shown), len(result.frequencies)
     chart = Chart(
         (0, 1.12),

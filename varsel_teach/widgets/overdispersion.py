@@ -66,9 +66,11 @@ def useless_chart(dispersion: float, criterion: str, corrected: bool) -> str:
     )
     current = selections(dispersion, criterion, corrected)
     colours = list(zip(current, (ORANGE, GREEN), strict=False))
+    # The curve stops at the slider: students are asked to predict what lies beyond.
+    reached = [value for value in DISPERSIONS if value <= dispersion]
     for name, colour in colours:
-        curve = [selections(value, criterion, corrected)[name].useless for value in DISPERSIONS]
-        chart.line(DISPERSIONS, curve, colour, 3).points(DISPERSIONS, curve, colour)
+        curve = [selections(value, criterion, corrected)[name].useless for value in reached]
+        chart.line(reached, curve, colour, 3).points(reached, curve, colour)
         chart.points(dispersion, current[name].useless, INK, 7, hollow=True)
     return chart.legend(colours, "left").html()
 

@@ -160,6 +160,10 @@ def largest_lambda() -> Number:
         [
             (slopes.max(), "Un c très négatif fait aussi entrer sa variable."),
             (np.abs(slopes).min(), "Ce λ n'annule qu'un seul des c : il faut les annuler tous."),
+            (
+                swiss.cov(ddof=0)["Fertility"].drop("Fertility").abs().max(),
+                "Les colonnes sont centrées, mais pas réduites.",
+            ),
             (largest * len(y), "Il manque la division par n."),
             (largest / y.std(), "C'est une corrélation : centrez la réponse sans la réduire."),
             (
@@ -180,9 +184,14 @@ def honest_error() -> Number:
     folds = np.arange(len(train)) % 10
     error, shown = cv_lasso("lpsa ~ .", train, folds=folds, lambdas=[0.3, 0.1]).cv_mean
     seen = (train["lpsa"] - lasso_path("lpsa ~ .", train).predict(train, 0.3)) ** 2
+    by_fold = []
+    for fold in range(10):
+        held_out, path = train[folds == fold], lasso_path("lpsa ~ .", train[folds != fold])
+        by_fold.append(np.mean((held_out["lpsa"] - path.predict(held_out, 0.3)) ** 2))
     return Number(
         error,
         [
+            (np.mean(by_fold), "Presque : les blocs sont inégaux, moyennez les 67 erreurs."),
             (seen.mean(), "C'est l'erreur d'apprentissage : le modèle a vu les lignes prédites."),
             (shown, "C'est l'erreur pour λ = 0.1 : changez la pénalité."),
             (error * len(train), "C'est la somme des erreurs ; on attend leur moyenne."),
@@ -249,7 +258,7 @@ bank.question(
     wrong={
         "Il pénalise beaucoup plus cette variable.": "Les valeurs grandissent, pas le coefficient.",
         "Il donne exactement les mêmes prédictions.": "C'est vrai des moindres carrés seulement.",
-        "Il annule la constante du modèle.": "La constante n'est pas pénalisée.",
+        "Il pénalise moins toutes les variables.": "Un seul coefficient change d'échelle.",
     },
 )
 bank.question(

@@ -246,12 +246,12 @@ def logistic_newton() -> Function:
 bank.question(
     "Dans une régression de Poisson, le coefficient de « répulsif : oui » vaut −0,7. Les autres "
     "variables étant fixées, que devient la moyenne avec un répulsif ?",
-    right="Elle est à peu près divisée par deux.",
+    right="Elle baisse d'environ 50 %.",
     because="Elle est multipliée par exp(−0,7), soit environ 0,5.",
     wrong={
         "Elle baisse de 0,7 moustique par capture.": "C'est ln μ qui baisse de 0,7, pas μ.",
-        "Elle baisse de 70 %.": "Lire un coefficient en pourcentage ne vaut que s'il est petit.",
-        "Elle devient négative.": "Une exponentielle est toujours positive.",
+        "Elle baisse d'environ 70 %.": "Cette lecture ne vaut que pour un petit coefficient.",
+        "Elle est multipliée par 0,7.": "Le multiplicateur est l'exponentielle du coefficient.",
     },
 )
 bank.question(

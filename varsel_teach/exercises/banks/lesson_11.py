@@ -31,8 +31,8 @@ def _below(fit: Fit, level: float) -> list[str]:
 @bank.exercise(
     "11.1",
     'La formule du nouveau modèle est "y ~ " + " + ".join(promising).',
-    "Reprenez les trois premières lignes de la cellule précédente, avec cette formule et le "
-    "seuil 0.05.",
+    "Imitez les trois premières lignes de la cellule précédente, avec cette formule, le seuil "
+    "0.05 et de nouveaux noms.",
 )
 def false_discoveries() -> Terms:
     full = lm("y ~ .", _study())
@@ -176,7 +176,7 @@ def honest_cross_validation() -> Function:
     "Combinez les deux colonnes avec |, entre parenthèses, puis prenez la moyenne.",
 )
 def either_proxy() -> Number:
-    result = selection_frequency("IFNg ~ .", load_data("immuno"), criterion="BIC", n_resamples=400)
+    result = selection_frequency("IFNg ~ .", load_data("immuno"), criterion="BIC", n_resamples=1000)
     il6, il1 = result.selections["IL6"], result.selections["IL1"]
     return Number(
         (il6 | il1).mean(),
@@ -289,7 +289,7 @@ bank.question(
 )
 bank.question(
     "Une variable est retenue dans 80 % des échantillons bootstrap. Qu'est-ce que cela montre ?",
-    right="Sa sélection résiste assez bien aux perturbations de cet échantillon.",
+    right="Sa sélection est assez stable dans cet échantillon.",
     because="Rien de plus : le bootstrap reproduit aussi les coïncidences de l'échantillon.",
     wrong={
         "Elle a 80 % de chances d'appartenir au vrai modèle.": (
