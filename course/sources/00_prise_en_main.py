@@ -24,7 +24,7 @@
 # %% [markdown]
 # Un notebook alterne des cellules de texte, comme celle-ci, et des cellules de code. Le code tourne dans le **noyau**, l'équivalent de la console de R. Quand vous reprenez un notebook un autre jour, les anciens résultats sont encore affichés, mais le noyau a tout oublié. Dans ce cas, ou dès que vous êtes perdu, choisissez dans le menu *Noyau* « Redémarrer le noyau et exécuter toutes les cellules… ».
 #
-# Cliquez dans la cellule ci-dessous et exécutez-la. `import` joue le rôle de `library`, mais chaque fonction garde le préfixe de sa bibliothèque : on écrira `np.log`, et non `log`.
+# Cliquez dans la cellule ci-dessous et exécutez-la. `import` joue le rôle de `library`, mais chaque fonction garde le préfixe de sa bibliothèque : on écrira `np.log`, et non `log`. Avec `from scipy import stats`, on n'importerait qu'un élément d'une bibliothèque.
 
 # %%
 import numpy as np  # vecteurs et matrices
@@ -134,7 +134,9 @@ for name in variables:
         print(f"{name} est dans le modèle")
 
 # %% [markdown]
-# Les comparaisons s'écrivent comme dans R (`==`, `!=`, `<=`) et se combinent avec `and`, `or` et `not`. Pour boucler sur des entiers, `range(3)` fournit 0, 1 et 2.
+# Les comparaisons s'écrivent comme dans R (`==`, `!=`, `<=`) et se combinent avec `and`, `or` et `not` ; un bloc `else:` peut suivre celui du `if`. Pour boucler sur des entiers, `range(3)` fournit 0, 1 et 2.
+#
+# ### Compréhensions et dictionnaires
 #
 # Une **compréhension** est une boucle en une ligne, qui fabrique une liste. Celle-ci se lit : « les `name` de `variables` qui ne sont pas dans `selected` ».
 
@@ -143,9 +145,9 @@ remaining = [name for name in variables if name not in selected]
 remaining
 
 # %% [markdown]
-# Un **dictionnaire** associe une valeur à chaque clé, comme un vecteur nommé de R. Il s'écrit entre accolades, `{"a": 1, "b": 2}`, et se fabrique aussi par compréhension. Nous y rangerons le score de chaque variable ; en attendant d'en avoir un vrai, prenons la longueur de son nom.
+# Un **dictionnaire** associe une valeur à chaque clé, comme un vecteur nommé de R. Il s'écrit entre accolades, `{"a": 1, "b": 2}`, et se fabrique aussi par compréhension. On peut encore partir d'un dictionnaire vide, `d = {}`, et le remplir avec `d["a"] = 1`. Nous y rangerons le score de chaque variable ; en attendant d'en avoir un vrai, prenons la longueur de son nom.
 
-# %% tags=["slide"]
+# %% tags=["fragment"]
 scores = {name: len(name) for name in selected}
 print(scores)
 print(scores["Agriculture"])
@@ -173,7 +175,7 @@ def shortest(names, count=2):
 
 
 # %% [markdown]
-# Cette fonction prend le nom le plus court, le retire des candidats et recommence. `while remaining:` répète le bloc tant que la liste n'est pas vide, `break` sort de la boucle plus tôt, et `count=2` est une valeur par défaut. La première ligne affecte deux noms d'un coup. Avec un meilleur score que la longueur, ce sera presque l'algorithme de la leçon 6.
+# Cette fonction prend le nom le plus court (`key=len` compare les longueurs), le retire des candidats (`remove`) et recommence. `while remaining:` répète le bloc tant que la liste n'est pas vide, `break` sort de la boucle plus tôt, et `count=2` est une valeur par défaut. La première ligne affecte deux noms d'un coup. Avec un meilleur score que la longueur, ce sera presque l'algorithme de la leçon 6.
 
 # %%
 print(shortest(variables))
@@ -218,7 +220,7 @@ vt.data_card("swiss")
 swiss[["Fertility", "Education", "Catholic"]].describe().round(1)
 
 # %% [markdown]
-# L'indice de fécondité va de 35,0 à 92,5, pour une moyenne de 70,1. Pour choisir des lignes, on écrit une condition dans `.loc[lignes, colonnes]`.
+# pandas parle anglais : `count` est l'effectif, `mean` la moyenne et `std` l'écart type. L'indice de fécondité va de 35,0 à 92,5, pour une moyenne de 70,1. Pour choisir des lignes, on écrit une condition dans `.loc[lignes, colonnes]`.
 
 # %% tags=["slide"]
 catholic = swiss["Catholic"] > 50
@@ -253,7 +255,7 @@ print(f"R² = {fit.rsquared:.4f} ; SCR = {fit.ssr:.1f}")
 pd.DataFrame({"Estimation": fit.params, "Erreur type": fit.bse}).round(3)
 
 # %% [markdown]
-# Un point de plus de conscrits instruits va avec 0,862 point de fécondité en moins, et cette seule variable rend compte de 44 % de la variabilité. `fit.ssr` est la somme des carrés des résidus, la **SCR** : plus elle est petite, plus le modèle passe près des points. On lit de même `fit.resid`, `fit.fittedvalues` et `fit.pvalues`, sans parenthèses, car ce sont des valeurs et non des méthodes.
+# `fit.params` contient les coefficients et `fit.bse` leurs erreurs types ; `pd.DataFrame` en a fait un tableau, à partir d'un dictionnaire de colonnes. Un point de plus de conscrits instruits va avec 0,862 point de fécondité en moins, et cette seule variable rend compte de 44 % de la variabilité. `fit.ssr` est la somme des carrés des résidus, la **SCR** : plus elle est petite, plus le modèle passe près des points. On lit de même `fit.resid`, `fit.fittedvalues` et `fit.pvalues`, sans parenthèses, car ce sont des valeurs et non des méthodes.
 #
 # Pour dessiner, `vt.figure()` fournit une figure et ses axes matplotlib. On trace sur `axes`, et l'on termine la cellule par `figure` pour l'afficher.
 
@@ -265,7 +267,7 @@ axes.set(xlabel="Conscrits instruits au-delà du primaire (%)", ylabel="Indice d
 figure
 
 # %% [markdown]
-# La tendance est nette, mais les provinces peu instruites restent très dispersées : l'instruction n'explique pas tout. Le point isolé à droite est Genève. Mettons toutes les variables, cette fois avec `vt.lm`.
+# La tendance est nette, mais les provinces peu instruites restent très dispersées : l'instruction n'explique pas tout. Le point isolé à droite est Genève. Mettons toutes les variables, cette fois avec `vt.lm` : comme dans R, le point de la formule désigne toutes les autres colonnes.
 
 # %% tags=["slide"]
 full = vt.lm("Fertility ~ .", swiss)
@@ -411,7 +413,7 @@ vt.exercise("0.5").check(best_variable)
 # | une fonction sans nom | `function(x) x + 1` | `lambda x: x + 1` |
 # | parcourir noms et valeurs | `for (k in names(d))`, `d[[k]]` | `for k, value in d.items():` |
 # | transposer, multiplier | `t(A) %*% A` | `A.T @ A` |
-# | lire un fichier | `read.csv("f.csv")` | `pd.read_csv("f.csv")` |
+# | lire un fichier | `read.csv("f.csv")` | `pd.read_csv("f.csv")`, ou `vt.read_table("f.csv")`, qui devine le format |
 # | créer un tableau | `data.frame(x = v)` | `pd.DataFrame({"x": v})` |
 # | une colonne, les dimensions | `df$x`, `dim(df)` | `df["x"]`, `df.shape` |
 # | filtrer | `df[df$x > 0, ]` | `df.loc[df["x"] > 0]` |

@@ -179,7 +179,7 @@ for q in (3, 2, 1, 0):
 #
 # Chaque variable est gardée ou écartée : deux possibilités, $p$ fois de suite. **Une candidate de plus double le nombre de modèles.**
 
-# %% tags=["fragment", "output-only"]
+# %% tags=["fragment", "folded"]
 counts = pd.DataFrame({"p": [3, 5, 10, 20, 30]})
 counts["Modèles"] = 2 ** counts["p"]
 counts.set_index("p")
@@ -207,7 +207,7 @@ vt.exercise("1.3").check(model_count)
 #
 # **Quels signaux influencent la quantité d'IFNg ?**
 
-# %% tags=["slide", "output-only"]
+# %% tags=["fragment", "folded"]
 # Ce code ne fait que dessiner le schéma : inutile de l'étudier.
 figure, axes = vt.figure(size=(9, 2.8))
 axes.set(xlim=(-0.5, 4.4), ylim=(-2.6, 2.6))
@@ -278,11 +278,11 @@ immuno.head(6)
 # > **Si vous avez le vrai fichier.** Déposez-le dans le dossier de ce notebook et, dans la cellule ci-dessus, remplacez la première ligne par :
 # >
 # > ```python
-# > immuno = pd.read_csv("immuno.csv")
+# > immuno = vt.read_table("immuno.csv")
 # > immuno = immuno[["IFNg", "IL12", "IL1", "IL6", "IL4", "IL5"]]
 # > ```
 # >
-# > Pour un CSV à la française, ajoutez les arguments `sep=";", decimal=","`. Exécutez ensuite tout le notebook à nouveau. Les exercices restent corrigés d'après les données reconstruites. Le polycopié écrit parfois « INFg » : c'est la même variable.
+# > `vt.read_table` reconnaît seul les séparateurs, la virgule décimale et les classeurs Excel. Exécutez ensuite tout le notebook à nouveau. Les exercices restent corrigés d'après les données reconstruites. Le polycopié écrit parfois « INFg » : c'est la même variable.
 #
 # Un premier regard sur les corrélations :
 
@@ -312,20 +312,20 @@ immuno.corr().round(2)  # données reconstruites
 # avec $E \sim \mathcal{N}(0, \sigma^2 I_n)$. La **colonne de 1** porte la constante. Sélectionner des variables, c'est choisir des colonnes de $X$.
 
 # %% [markdown]
-# Construisons ces matrices. `np.ones(n)` crée la colonne de 1 et `np.column_stack` colle des colonnes côte à côte, comme `cbind` dans R. Pour l'affichage, on montre les deux premières et les deux dernières lignes, avec le nom des colonnes.
+# Construisons ces matrices. `to_numpy()` change une colonne en array, `np.ones(n)` crée la colonne de 1 et `np.column_stack` colle des colonnes côte à côte, comme `cbind` dans R. La dernière ligne ne sert qu'à l'affichage : elle montre les deux premières et les deux dernières expériences.
 
 # %% tags=["slide"]
 signals = ["IL12", "IL1", "IL6", "IL4", "IL5"]
 n, p = len(immuno), len(signals)
 
-Y = immuno["IFNg"].to_numpy()
+Y = immuno["IFNg"].to_numpy()  # données reconstruites
 X = np.column_stack([np.ones(n), immuno[signals]])
 
 print(f"X : {X.shape} ; Y : {Y.shape}")
 pd.DataFrame(X, columns=["Intercept", *signals]).assign(Y=Y).iloc[[0, 1, -2, -1]]
 
 # %% [markdown]
-# $X$ a une ligne par expérience et une colonne par coefficient : 100 lignes et 6 colonnes. On a affiché $Y$ à sa droite. Il reste à estimer $\theta$.
+# $X$ a une ligne par expérience et une colonne par coefficient : 100 lignes et 6 colonnes. On a affiché à sa droite $Y$, qui n'a qu'une dimension, d'où `(100,)`. Il reste à estimer $\theta$.
 
 # %% [markdown] tags=["slide"]
 # ### Les moindres carrés
@@ -345,7 +345,7 @@ pd.DataFrame(X, columns=["Intercept", *signals]).assign(Y=Y).iloc[[0, 1, -2, -1]
 # %% [markdown]
 # La fonction minimisée est convexe : ce point est bien son minimum. Et $X^\top X$ est inversible dès qu'aucune colonne de $X$ n'est une combinaison linéaire des autres, ce qui demande au moins $p+1$ lignes.
 #
-# Dans numpy, `X.T` est la transposée et `@` le produit matriciel. `np.linalg.solve(A, b)` résout le système $A\theta = b$, ce qui est plus précis que de calculer l'inverse.
+# Dans numpy, `X.T` est la transposée et `@` le produit matriciel. `np.linalg.solve(A, b)` résout le système $A\theta = b$, ce qui est plus précis que de calculer l'inverse. Pour l'affichage, `zip` parcourt de front les noms et les valeurs (`strict=True` vérifie qu'il y en a autant) ; `:10` réserve dix caractères, et `e` demande la notation scientifique.
 
 # %% tags=["slide"]
 theta = np.linalg.solve(X.T @ X, X.T @ Y)
@@ -354,7 +354,7 @@ for name, value in zip(["Intercept", *signals], theta, strict=True):
     print(f"{name:10}{value:11.3e}")
 
 # %% [markdown]
-# (`zip` parcourt deux listes de front.) La notation `9.696e-05` se lit $9{,}696 \times 10^{-5}$. Ce coefficient paraît minuscule, mais il s'exprime par unité d'IL12 : **les autres signaux restant fixés**, 10 000 unités d'IL12 de plus vont avec presque une unité d'IFNg de plus. La taille d'un coefficient dépend de l'unité de sa variable ; elle ne dit pas si la variable est importante.
+# La notation `9.696e-05` se lit $9{,}696 \times 10^{-5}$. Ce coefficient paraît minuscule, mais il s'exprime par unité d'IL12 : **les autres signaux restant fixés**, 10 000 unités d'IL12 de plus vont avec presque une unité d'IFNg de plus. La taille d'un coefficient dépend de l'unité de sa variable ; elle ne dit pas si la variable est importante.
 #
 # ### Exercice 1.4 · Trouvez l'erreur
 #
@@ -401,6 +401,8 @@ print(f"Écart type résiduel : {np.sqrt(rss / (n - p - 1)):.3f} sur {n - p - 1}
 # %% [markdown]
 # La moitié des résidus se trouve entre −0,7307 et 0,7656, autour d'une médiane presque nulle (0,0764). Les extrêmes sont moins symétriques : −4,0499 d'un côté, 2,2100 de l'autre. L'écart type des erreurs est estimé à 1,233, et les cinq signaux rendent compte d'environ 30 % de la variabilité de l'IFNg ($R^2 = 0{,}3035$).
 #
+# ### Le modèle complet avec `vt.lm`
+#
 # `vt.lm` fait tous ces calculs en une ligne.
 
 # %% tags=["slide"]
@@ -412,6 +414,7 @@ full
 #
 # - L'**erreur type** estime l'écart type d'un coefficient, d'un échantillon à l'autre. Ces erreurs types sont les racines carrées de la diagonale de $\hat\sigma^2 (X^\top X)^{-1}$.
 # - **t** est l'estimation divisée par son erreur type, et la **p-valeur** celle du test de Student de $\alpha_j = 0$. Parmi les signaux, seuls IL12 et IL4 passent sous 5 %. N'en concluez pas qu'il faut retirer les trois autres : c'est le piège de la leçon 2.
+# - Les **étoiles** résument la p-valeur, comme dans R : `***` sous 0,001, `**` sous 0,01, `*` sous 0,05, et un simple point sous 0,1.
 # - Le **$R^2$ ajusté** (0,2664) corrige le $R^2$ du nombre de variables (leçon 3).
 # - Le **test global** est l'objet de la section suivante.
 #
@@ -468,7 +471,7 @@ print(f"p-valeur : {law.sf(f_observed):.3e}")
 # %% [markdown]
 # Plaçons le seuil et la statistique observée sous la densité de cette loi.
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 grid, tail = np.linspace(0, 9, 400), np.linspace(threshold, 9, 200)
 figure, axes = vt.figure(size=(7.5, 3.6), notes=full.notes)
 axes.plot(grid, law.pdf(grid), label=f"Loi de Fisher à {p} et {n - p - 1} ddl")
@@ -482,6 +485,8 @@ figure
 
 # %% [markdown]
 # Si aucun signal ne comptait, $T_n$ ne dépasserait 2,311 que dans 5 % des études. Nous observons 8,192, loin dans la zone de rejet : **on rejette $H_0$**. La p-valeur, $1{,}876 \times 10^{-6}$, est l'aire sous la courbe à droite de la valeur observée. Sous $H_0$, un résultat aussi extrême arriverait environ deux fois sur un million.
+#
+# ### Le test global avec `vt.anova`
 #
 # `vt.anova` mène le même test à partir des deux modèles ajustés.
 

@@ -54,7 +54,7 @@ full
 #
 # Dans le modèle complet $M_{p+1}$,
 #
-# $$Y_i = \beta + \sum_{j=1}^p \alpha_j x_{j,i} + E_i, \qquad E_i \overset{iid}{\sim} \mathcal N(0, \sigma^2),$$
+# $$Y_i = \beta + \sum_{j=1}^p \alpha_j x_{j,i} + E_i, \qquad E_i \overset{iid}{\sim} \mathcal{N}(0, \sigma^2),$$
 #
 # on teste, pour un $k$ donné,
 #
@@ -68,22 +68,24 @@ full
 # %% [markdown] tags=["slide"]
 # ### Construire la statistique
 #
-# Soit $c_{kk}$ le terme diagonal de $(X^\top X)^{-1}$ qui correspond à $\alpha_k$ :
+# Soit $A_k$ l'estimateur de $\alpha_k$, et $c_{kk}$ le terme diagonal correspondant de $(X^\top X)^{-1}$ :
 #
-# $$A_k \sim \mathcal N(\alpha_k,\ \sigma^2 c_{kk}).$$
+# $$A_k \sim \mathcal{N}(\alpha_k,\ \sigma^2 c_{kk}).$$
 
 # %% [markdown] tags=["fragment"]
 # On estime $\sigma^2$, inconnue, par $S^2 = \dfrac{SCR(M_{p+1})}{n-p-1}$.
 
 # %% [markdown] tags=["fragment"]
-# $$T_n^k = \frac{A_k}{\sqrt{S^2\, c_{kk}}} \underset{H_0}{\sim} \mathcal T(n-p-1)$$
+# $$T_n^k = \frac{A_k}{\sqrt{S^2\, c_{kk}}} \underset{H_0}{\sim} \mathcal{T}(n-p-1)$$
 #
 # Au niveau $\delta$, on rejette $H_0$ si $|T_n^k| > t_{1-\delta/2}$.
 
 # %% [markdown]
-# Le dénominateur est l'**erreur type** de $A_k$. Avec le vrai $\sigma^2$, le rapport suivrait sous $H_0$ une loi $\mathcal N(0, 1)$. La loi de Student, un peu plus étalée, tient compte de l'incertitude sur $S^2$ : cet estimateur est indépendant de $A_k$, et $(n-p-1)\,S^2/\sigma^2$ suit une loi $\chi^2(n-p-1)$.
+# Le dénominateur est l'**erreur type** de $A_k$. Avec le vrai $\sigma^2$, le rapport suivrait sous $H_0$ une loi $\mathcal{N}(0, 1)$. La loi de Student, un peu plus étalée, tient compte de l'incertitude sur $S^2$ : cet estimateur est indépendant de $A_k$, et $(n-p-1)\,S^2/\sigma^2$ suit une loi $\chi^2(n-p-1)$.
 #
-# Refaisons le tableau à la main. En numpy, `@` est le produit matriciel (le `%*%` de R), `.T` la transposée, `np.linalg.inv` l'inverse et `np.diag` la diagonale. Python compte à partir de 0 : la constante prend la place 0, et $c_{kk}$ est simplement `C[k, k]`.
+# ### Le test d'IL6, à la main
+#
+# Refaisons une ligne du tableau. Il nous faut cette fois l'inverse elle-même, que donne `np.linalg.inv`. Python compte à partir de 0 : la constante prend la place 0, et $c_{kk}$ est simplement `C[k, k]`.
 
 # %% tags=["slide"]
 X = np.column_stack([np.ones(n), immuno[signals]])
@@ -92,9 +94,10 @@ C = np.linalg.inv(X.T @ X)
 estimates = C @ X.T @ y
 s2 = np.sum((y - X @ estimates) ** 2) / (n - p - 1)
 
-k = 3  # IL6
+k = 3  # IL6 (données reconstruites)
 t = estimates[k] / np.sqrt(s2 * C[k, k])
-print(f"estimation = {estimates[k]:.3e} ; s² = {s2:.3f} ; c_kk = {C[k, k]:.3e} ; t = {t:.3f}")
+print(f"estimation = {estimates[k]:.3e} ; s² = {s2:.3f}")
+print(f"c_kk = {C[k, k]:.3e} ; t = {t:.3f}")
 
 # %% [markdown]
 # L'estimation du coefficient d'IL6 est à 1,742 erreur type de zéro. Est-ce beaucoup ? Dans `stats.t`, la méthode `ppf` donne les quantiles (le `qt` de R) et `sf` la probabilité de dépasser une valeur. Le test est bilatéral : la p-valeur compte les **deux** queues de la loi.
@@ -104,10 +107,10 @@ df = n - p - 1
 print(f"{df} ddl ; seuil à 5 % : {stats.t.ppf(0.975, df):.3f}")
 print(f"p-valeur : {2 * stats.t.sf(abs(t), df):.5f}")
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 grid = np.linspace(-4, 4, 801)
 density = stats.t.pdf(grid, df)
-figure, axes = vt.figure(notes=immuno.attrs["label"])
+figure, axes = vt.figure(notes=full.notes)
 axes.plot(grid, density)
 axes.fill_between(grid, density, where=abs(grid) >= t, alpha=0.4, label="p-valeur d'IL6")
 thresholds = stats.t.ppf([0.025, 0.975], df)
@@ -136,7 +139,7 @@ vt.exercise("2.1").check(p_value)
 # %% [markdown]
 # ### Exercice 2.2 · Appliquer la première idée
 #
-# `prostate` relie un marqueur sanguin, `lpsa`, à huit mesures cliniques chez 97 patients (`- train` écarte une colonne qui n'est pas une mesure). Quelles variables la première idée garderait-elle, à 5 % ? Donnez la liste de leurs noms. Les p-valeurs sont dans la Series `prostate_full.pvalues`.
+# `prostate` relie un marqueur sanguin, `lpsa`, à huit mesures cliniques chez 97 patients (`- train` écarte une colonne qui n'est pas une mesure). Quelles variables la première idée garderait-elle, à 5 % ? Donnez la liste de leurs noms. Vous pouvez les lire en affichant `prostate_full`, ou les tirer de la Series `prostate_full.pvalues` : `s[s < 1]` filtre une Series `s`, et `s.index` donne ses étiquettes.
 
 # %%
 prostate = vt.load_data("prostate")
@@ -181,7 +184,7 @@ m4
 # %% [markdown]
 # Cette fois, **c'est IL5 qui devient significatif** (de 0,147 à 0,035). Mettons les p-valeurs des trois modèles côte à côte ; l'indice du nom compte les coefficients, constante comprise.
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 models = {"M6 (complet)": full, "M5 (sans IL1)": m5, "M4 (sans IL1 ni IL6)": m4}
 comparison = pd.DataFrame({name: fit.pvalues for name, fit in models.items()}).loc[signals]
 comparison.columns.name = "p-valeurs (données reconstruites)"
@@ -193,7 +196,7 @@ comparison.map("{:.4f}".format, na_action="ignore").fillna("")
 # %% [markdown]
 # > **Si vous avez le polycopié.** Il imprime ces trois modèles avec sept chiffres. Les voici, tirés des attributs `params`, `bse`, `tvalues` et `pvalues`. Nos données étant reconstruites, le dernier chiffre peut différer.
 
-# %%
+# %% tags=["folded"]
 for name, fit in models.items():
     columns = {"estimation": fit.params, "erreur type": fit.bse, "t": fit.tvalues, "p": fit.pvalues}
     print(name, pd.DataFrame(columns).to_string(float_format="{:.6e}".format), "", sep="\n")
@@ -222,11 +225,11 @@ vt.explore(full, criteria=[], examples=examples)
 # %% [markdown] tags=["slide"]
 # ### Tester plusieurs retraits à la fois
 #
-# Retirer IL1, IL6 et IL5, c'est supposer que leurs trois coefficients sont nuls **ensemble**. Cela se teste, par un test de Fisher entre modèles emboîtés :
+# Retirer IL1, IL6 et IL5, c'est supposer que leurs trois coefficients sont nuls **ensemble**. Cela se teste, par un test de Fisher :
 #
-# $$F = \frac{\big(SCR(M_{q+1}) - SCR(M_{p+1})\big)/(p-q)}{SCR(M_{p+1})/(n-p-1)} \underset{H_0}{\sim} \mathcal F(p-q,\ n-p-1),$$
+# $$F = \frac{\big(SCR(M_{q+1}) - SCR(M_{p+1})\big)/(p-q)}{SCR(M_{p+1})/(n-p-1)} \underset{H_0}{\sim} \mathcal{F}(p-q,\ n-p-1),$$
 #
-# où le petit modèle garde $q$ des $p$ variables.
+# où le petit modèle garde $q$ des $p$ variables : il est **emboîté** dans le grand.
 
 # %% tags=["slide"]
 vt.anova(vt.lm("IFNg ~ IL12 + IL4", immuno), full)
@@ -239,7 +242,7 @@ vt.anova(vt.lm("IFNg ~ IL12 + IL4", immuno), full)
 #
 # ### Exercice 2.3 · Et sur `prostate` ?
 #
-# Testez le retrait simultané de toutes les variables que la première idée écartait à l'exercice 2.2. Donnez la p-valeur, recopiée du tableau de `vt.anova` ou tirée de sa colonne `"p_value"`.
+# Testez le retrait simultané de toutes les variables que la première idée écartait à l'exercice 2.2. Donnez la p-valeur, recopiée du tableau de `vt.anova` ou tirée de sa colonne `"p_value"`, dont `.iloc[-1]` donne la dernière valeur.
 
 # %%
 # <solution>
@@ -268,7 +271,7 @@ vt.pairs(twins)
 # %% [markdown]
 # `vt.pairs` trace un nuage par paire de variables : dans chaque case, l'abscisse est la variable de la colonne, et l'ordonnée celle de la ligne. Les points de `x1` et `x2` sont presque alignés, et `y` croît avec chacune. Ajustons les trois modèles possibles.
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 rows = []
 for formula in ("y ~ x1", "y ~ x2", "y ~ x1 + x2"):
     fit = vt.lm(formula, twins)
@@ -299,7 +302,7 @@ vt.pairs(immuno)
 vt.corrplot(immuno)
 
 # %% [markdown]
-# Chaque corrélation apparaît deux fois : par un disque au-dessus de la diagonale (bleu si elle est positive, orange sinon, d'autant plus gros qu'elle est forte), et par sa valeur au-dessous.
+# Chaque corrélation apparaît deux fois : par un disque au-dessus de la diagonale (bleu si elle est positive, orange sinon, d'autant plus gros qu'elle est forte), et par sa valeur au-dessous, parfois accompagnée d'étoiles.
 #
 # - **La première colonne** relie la réponse aux signaux : IL12 vient en tête (0,38), devant IL4 (0,24) et IL6 (0,21).
 # - **Le reste** relie les signaux entre eux. Deux paires ressortent : IL1 et IL6 (0,61), puis IL4 et IL5 (0,48).
@@ -311,7 +314,7 @@ vt.corrplot(immuno)
 #
 # Du **test de corrélation**, dont l'hypothèse $H_0$ est que la vraie corrélation $\rho$ est nulle. Pour des données gaussiennes,
 #
-# $$T = \frac{r\,\sqrt{n-2}}{\sqrt{1-r^2}} \underset{H_0}{\sim} \mathcal T(n-2).$$
+# $$T = \frac{r\,\sqrt{n-2}}{\sqrt{1-r^2}} \underset{H_0}{\sim} \mathcal{T}(n-2).$$
 #
 # C'est exactement le test de Student de la pente, dans la régression **simple** d'une variable sur l'autre.
 
@@ -348,7 +351,7 @@ vt.exercise("2.4").check(smallest_r)
 # 3. Les estimations sont **instables** : ajouter ou retirer une variable change la valeur des autres coefficients, et parfois leur signe.
 
 # %% [markdown]
-# La variance d'un estimateur décrit ce qui se passerait si l'on recommençait l'expérience. Avec des données simulées, on peut le faire. Le widget reprend le vrai modèle de la section 4 et tire 400 fois le bruit ; chaque point du graphique de droite est le couple d'estimations obtenu sur un échantillon.
+# La variance d'un estimateur décrit ce qui se passerait si l'on recommençait l'expérience. Avec des données simulées, on peut le faire. Le widget reprend le vrai modèle de la section 4 et tire 400 fois le bruit ; chaque point du graphique de droite est le couple d'estimations obtenu sur un échantillon. Le VIF qu'il affiche sera défini à la section 7.
 #
 # ### Prédisez, puis essayez
 #
@@ -366,19 +369,21 @@ Collinearity()
 #
 # ### Exercice 2.5 · Un signe qui se retourne
 #
-# `swiss` décrit la fécondité (`Fertility`) de 47 provinces suisses vers 1888. Une des cinq variables explicatives a un coefficient significatif dans sa régression simple, et significatif **de signe opposé** dans le modèle complet. Laquelle ? La pente d'une régression simple a le signe de la corrélation.
+# Revenons à `prostate`. Une des huit mesures est **significative** dans sa régression simple, et son coefficient prend pourtant le **signe opposé** dans `prostate_full`. Laquelle ? La pente d'une régression simple a le signe de la corrélation, et la même p-valeur.
 
 # %%
-swiss = vt.load_data("swiss")
+measures = prostate.drop(columns="train")  # le tableau sans cette colonne
 # <solution>
-slopes = vt.lm("Fertility ~ .", swiss).params.drop("Intercept")
-correlations = swiss.corr()["Fertility"].drop("Fertility")
-flipped = list(slopes[slopes * correlations < 0].index)
+flipped = []
+for name in measures.columns.drop("lpsa"):
+    simple = vt.lm(f"lpsa ~ {name}", measures)
+    if simple.pvalues[name] < 0.05 and simple.params[name] * prostate_full.params[name] < 0:
+        flipped.append(name)
 # </solution>
 vt.exercise("2.5").check(flipped)
 
 # %% [markdown] tags=["solution"]
-# C'est `Agriculture`. Les provinces agricoles sont plus fécondes, mais elles sont aussi moins instruites et plus catholiques. À valeurs égales des autres variables, le lien s'inverse. Les deux coefficients ne répondent pas à la même question, et aucun ne prouve une causalité.
+# C'est `lcp`, qui mesure le franchissement de la capsule de la prostate par la tumeur. Elle est nettement corrélée au volume de la tumeur, `lcavol`, dont elle reçoit l'effet quand elle est seule. Une fois les autres mesures fixées, son coefficient est négatif, et n'est plus significatif : ce signe ne s'interprète pas. `age` change aussi de signe, mais sa régression simple n'est pas significative.
 
 # %% [markdown] tags=["slide"]
 # ## 7. Mesurer la colinéarité : le VIF
@@ -406,7 +411,9 @@ vt.exercise("2.5").check(flipped)
 # %% [markdown]
 # Le premier facteur, $\sigma^2 / SCT_k$, est la variance qu'aurait $A_k$ si $x_k$ n'était corrélée à aucune autre variable : le VIF vaut alors 1, son minimum. Avec deux variables, $R_k^2 = r^2$ ; pour $\rho = 0{,}98$, le widget affichait un VIF de 25,25, d'où des écarts types cinq fois plus grands. Enfin, si $x_k$ est *exactement* une combinaison des autres, le VIF est infini : $X^\top X$ n'est plus inversible, et `vt.lm`, comme R, met une colonne de côté.
 #
-# Calculons le VIF d'IL6 avec `smf.ols`, le `lm` de statsmodels, et vérifions que la formule redonne le $c_{kk}$ de la section 2.
+# ### Les VIF d'`immuno`
+#
+# Calculons le VIF d'IL6, et vérifions que la formule redonne le $c_{kk}$ de la section 2.
 
 # %% tags=["slide"]
 r2 = smf.ols("IL6 ~ IL12 + IL1 + IL4 + IL5", immuno).fit().rsquared
@@ -427,7 +434,7 @@ vt.vif(full)
 # %% [markdown]
 # ### Exercice 2.6 · Trouvez l'erreur
 #
-# Une camarade calcule le VIF d'`Education` dans le modèle complet de `swiss` :
+# Dans `swiss` (leçon 0), on explique `Fertility` par les cinq autres colonnes. Une camarade calcule le VIF d'`Education` dans ce modèle :
 #
 # ```python
 # formula = "Education ~ Fertility + Agriculture + Examination + Catholic + Infant.Mortality"
@@ -437,6 +444,7 @@ vt.vif(full)
 # Son calcul contient **deux** erreurs. Corrigez-les, sans utiliser `vt.vif`.
 
 # %%
+swiss = vt.load_data("swiss")
 # <solution>
 formula = "Education ~ Agriculture + Examination + Catholic + Infant.Mortality"
 education_vif = 1 / (1 - vt.lm(formula, swiss).rsquared)
@@ -449,7 +457,7 @@ vt.exercise("2.6").check(education_vif)
 # %% [markdown]
 # ### Exercice 2.7 · Votre fonction VIF
 #
-# Écrivez `all_vifs(data, response)`, qui renvoie un dictionnaire associant son VIF à chaque colonne de `data` autre que `response`. N'utilisez pas `vt.vif`. Votre fonction sera essayée sur d'autres données. Deux outils vous serviront : `data.drop(columns=response)` retire une colonne, et `f"{name} ~ ."` construit une formule à partir du nom contenu dans `name`.
+# Écrivez `all_vifs(data, response)`, qui renvoie un dictionnaire associant son VIF à chaque colonne de `data` autre que `response`. N'utilisez pas `vt.vif`. Votre fonction sera essayée sur d'autres données. Deux outils vous serviront : `data.drop(columns=response)` retire une colonne, et `f"{name} ~ ."` construit une formule à partir du nom contenu dans `name` (pour `vt.lm`, car `smf.ols` ne comprend pas le point).
 
 
 # %%

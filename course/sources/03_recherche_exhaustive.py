@@ -27,7 +27,7 @@ n = len(immuno)
 # %% [markdown] tags=["slide"]
 # ## 1. IL6 ou IL1 ?
 #
-# Deux modèles pour IFNg :
+# Deux modèles pour IFNg (données `immuno`, reconstruites) :
 #
 # - **avec IL6** : IL12 + IL6 + IL4 + IL5 ;
 # - **avec IL1** : IL12 + IL1 + IL4 + IL5.
@@ -68,7 +68,7 @@ n = len(immuno)
 # $$R^2 = \frac{SCM(M_{q+1})}{SCT} = 1 - \frac{SCR(M_{q+1})}{SCT}$$
 
 # %% [markdown]
-# La $SCT$ ne dépend pas du modèle : c'est la $SCR$ de $M_1$, qui prédit $\bar y$ pour tout le monde. Calculons le $R^2$ du modèle complet. Dans le code, les deux sommes portent leur sigle anglais, `tss` et `rss`.
+# $SCM$ est la somme des carrés due au **modèle**. La $SCT$ ne dépend pas de lui : c'est la $SCR$ de $M_1$, qui prédit $\bar y$ pour tout le monde. Calculons le $R^2$ du modèle complet. Dans le code, $SCT$ et $SCR$ portent leur sigle anglais, `tss` et `rss`.
 
 # %% tags=["slide"]
 full = smf.ols("IFNg ~ IL12 + IL1 + IL6 + IL4 + IL5", immuno).fit()
@@ -120,11 +120,11 @@ vt.exercise("3.1").check(r2)
 # 3. La $SCT$ ne change pas, donc $R^2_{\text{grand}} \geq R^2_{\text{petit}}$.
 
 # %% [markdown]
-# Ce raisonnement ne suppose rien sur $x_k$ : il vaut aussi pour la pointure du technicien. Il n'y a égalité que si le coefficient estimé est exactement nul, ce qui n'arrive pour ainsi dire jamais. Vérifions-le en ajoutant aux cinq signaux, une à une, 90 colonnes tirées au hasard. `np.column_stack` colle des colonnes, comme `cbind` dans R, et `np.linalg.lstsq` résout les moindres carrés.
+# Ce raisonnement ne suppose rien sur $x_k$ : il vaut aussi pour la pointure du technicien. Il n'y a égalité que si le coefficient estimé est exactement nul, ce qui n'arrive pour ainsi dire jamais. Vérifions-le en ajoutant aux cinq signaux, une à une, 90 colonnes tirées au hasard. La première ligne les tire selon une loi normale, comme `rnorm` après `set.seed(0)` ; `noise[:, :count]` en garde les `count` premières, et `np.linalg.lstsq` résout les moindres carrés.
 
 # %%
 noise = np.random.default_rng(0).normal(size=(n, 90))
-added = np.arange(91)
+added = np.arange(91)  # 0, 1, …, 90
 noisy_rss = np.zeros(91)
 for count in added:
     X = np.column_stack([np.ones(n), immuno[signals], noise[:, :count]])
@@ -132,7 +132,7 @@ for count in added:
     noisy_rss[count] = ((immuno["IFNg"] - X @ theta) ** 2).sum()
 print(f"R² avec 90 colonnes de bruit : {1 - noisy_rss[-1] / tss:.2f}")
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 figure, axes = vt.figure(notes="Données reconstruites, colonnes de bruit simulées.")
 axes.plot(added, 1 - noisy_rss / tss)
 axes.set(xlabel="Colonnes de bruit ajoutées aux cinq signaux", ylabel="R²", ylim=(0, 1))
@@ -176,7 +176,7 @@ for name, fit in models.items():
 # %% [markdown]
 # Le classement a changé : le modèle avec IL6 (0,2713) passe **devant** le modèle complet (0,2664). Ce qu'IL1 lui apporterait ne paie pas le degré de liberté qu'il coûte. Le modèle avec IL1 reste dernier (0,2507). Et nos colonnes de bruit ?
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 figure, axes = vt.figure(notes="Données reconstruites, colonnes de bruit simulées.")
 axes.plot(added, 1 - noisy_rss / tss, label="R²")
 axes.plot(added, 1 - (noisy_rss / (n - 6 - added)) / (tss / (n - 1)), "--", label="R² ajusté")
@@ -238,7 +238,7 @@ vt.exercise("3.2").check(adjusted_r2)
 #
 # $$\hat Y - \mu = (H\mu - \mu) + HE \qquad\text{et}\qquad Y - \hat Y = (\mu - H\mu) + (I - H)E.$$
 #
-# Le vecteur $\mu - H\mu$ n'est pas aléatoire : c'est ce que le modèle ne sait pas représenter, parce qu'il lui manque des variables. Notons $B$ le carré de sa norme, le **biais**. Quant au bruit, il est centré, ce qui annule l'espérance des doubles produits, et il apporte en moyenne $\sigma^2$ par dimension : $q+1$ dimensions pour $HE$, et les $n-q-1$ autres pour $(I-H)E$.
+# Le vecteur $\mu - H\mu$ n'est pas aléatoire : c'est ce que le modèle ne sait pas représenter, parce qu'il lui manque des variables. Notons $B$ le carré de sa norme, que nous appellerons le **biais** pour faire court. Quant au bruit, il est centré, ce qui annule l'espérance des doubles produits, et il apporte en moyenne $\sigma^2$ par dimension : $q+1$ dimensions pour $HE$, et les $n-q-1$ autres pour $(I-H)E$.
 
 # %% [markdown] tags=["slide"]
 # ### D'où vient le $C_p$
@@ -261,7 +261,7 @@ vt.exercise("3.2").check(adjusted_r2)
 # Comparez les deux premières lignes : une variable inutile **augmente** l'erreur de $\sigma^2$, et fait pourtant **baisser** la $SCR$ de $\sigma^2$ en moyenne. Il faut donc corriger la $SCR$ de deux fois $\sigma^2$ par coefficient. Reste à remplacer $\mathbb{E}(SCR)$ par la $SCR$ observée, et $\sigma^2$ par une estimation.
 
 # %% [markdown] tags=["slide"]
-# ### Le critère
+# ### Le critère $C_p$
 #
 # $$C_p = \frac{SCR(M_{q+1})}{S^2} - n + 2\,(q+1), \qquad S^2 = \frac{SCR(M_{p+1})}{n-p-1}$$
 #
@@ -306,14 +306,15 @@ list(combinations(["IL12", "IL1", "IL6"], 2))
 # %% [markdown]
 # Chaque choix est un *tuple*, une liste non modifiable écrite entre parenthèses. Pour en faire une formule, `" + ".join(...)` colle des noms avec des `+`, et l'étoile de `["1", *terms]` déverse le tuple dans une liste. Le `"1"` désigne la constante : grâce à lui, la formule reste correcte sans aucune variable.
 #
-# Il suffit alors de deux boucles, l'une sur la taille, l'autre sur les modèles de cette taille.
+# Il suffit alors de deux boucles, l'une sur la taille, l'autre sur les modèles de cette taille. Chaque modèle donne un dictionnaire, dont `pd.DataFrame` fait une ligne ; `set_index` choisit la colonne qui nomme les lignes, et `groupby("q").size()` les compte par taille, comme `table` dans R.
 
 # %% tags=["slide"]
 rows = []
 for q in range(6):  # de 0 à 5 variables
     for terms in combinations(signals, q):
         formula = "IFNg ~ " + " + ".join(["1", *terms])
-        rows.append({"modèle": formula, "q": q, "SCR": smf.ols(formula, immuno).fit().ssr})
+        fit = smf.ols(formula, immuno).fit()
+        rows.append({"modèle": formula, "q": q, "SCR": fit.ssr})
 table = pd.DataFrame(rows).set_index("modèle")
 print(len(table), "modèles ; par taille :", table.groupby("q").size().tolist())
 
@@ -324,7 +325,7 @@ print(len(table), "modèles ; par taille :", table.groupby("q").size().tolist())
 table["R²"] = 1 - table["SCR"] / tss
 table["R² ajusté"] = 1 - (table["SCR"] / (n - table["q"] - 1)) / (tss / (n - 1))
 table["Cp"] = table["SCR"] / variance - n + 2 * (table["q"] + 1)
-table.sort_values("Cp").head(5).round(4)
+table.sort_values("Cp").head(5).round(4)  # données reconstruites
 
 # %% [markdown]
 # Voilà les cinq meilleurs modèles selon le $C_p$ ; retirez `.head(5)` pour voir les 32. Pour obtenir directement un gagnant, `idxmax` et `idxmin` donnent le nom de la ligne où une colonne atteint son maximum ou son minimum.
@@ -367,8 +368,10 @@ vt.exercise("3.4").check(best_subset)
 #
 # `nbest` est le nombre de modèles conservés par taille.
 
-# %%
+# %% tags=["fragment"]
 subsets = vt.regsubsets("IFNg ~ .", immuno, nbest=5)
+
+# %%
 subsets
 
 # %% [markdown]
@@ -449,7 +452,7 @@ vt.exercise("3.6").check(selected)
 #
 # Chaque variable supplémentaire **double** le nombre de modèles. À raison d'une milliseconde par ajustement :
 
-# %% tags=["fragment", "output-only"]
+# %% tags=["fragment", "folded"]
 durations = {10: ("s", 1), 20: ("min", 60), 30: ("jours", 86400), 40: ("ans", 365 * 86400)}
 pd.DataFrame(
     [(p, 2**p, f"{2**p / 1000 / seconds:.0f} {unit}") for p, (unit, seconds) in durations.items()],
@@ -469,15 +472,18 @@ pd.DataFrame(
 # On les élimine tous, sans les ajuster.
 
 # %% [markdown]
+# ### Le meilleur couple en trois ajustements
+#
 # Le défaut du $R^2$ devient un outil. Cherchons le meilleur des dix couples de signaux, en supposant que nous ayons commencé par essayer IL12 + IL4. Deux autres ajustements vont suffire.
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 witnesses = {
     "IFNg ~ 1 + IL12 + IL4": "le record à battre",
     "IFNg ~ 1 + IL1 + IL6 + IL4 + IL5": "élimine les 6 couples sans IL12",
     "IFNg ~ 1 + IL12 + IL1 + IL6 + IL5": "élimine les 3 autres couples sans IL4",
 }
-table.loc[list(witnesses), ["SCR"]].round(2).assign(Rôle=list(witnesses.values()))
+proof = table.loc[list(witnesses), ["SCR"]].round(2).assign(Rôle=list(witnesses.values()))
+proof.rename_axis(index=None, columns="Données reconstruites")
 
 # %% [markdown]
 # Sans IL12, même en prenant les quatre autres signaux, la $SCR$ vaut 170,12 : aucun couple sans IL12 ne descendra à 160,83. Sans IL4, on ne fait pas mieux que 166,76. Le meilleur couple contient donc IL12 et IL4, et nous l'avons prouvé en trois ajustements au lieu de dix.
@@ -506,7 +512,7 @@ vt.exercise("3.7").check(pruned)
 # - Il **coûte** $K-1$ coefficients dans les critères.
 
 # %% [markdown]
-# Chaque indicatrice mesure l'écart à une modalité de référence, choisie arbitrairement. Si l'on sélectionnait les indicatrices une à une, changer de référence pourrait changer le modèle retenu. Voyons-le sur des mesures réelles : l'ozone à Los Angeles, selon la température, l'humidité et le jour de la semaine (`weekday`, sept modalités).
+# Chaque indicatrice mesure l'écart à une modalité de référence, choisie arbitrairement. Si l'on sélectionnait les indicatrices une à une, changer de référence pourrait changer le modèle retenu. `vt.regsubsets` les garde donc ensemble. Voici un exemple réel : l'ozone à Los Angeles, selon la température, l'humidité et le jour de la semaine (`weekday`, sept modalités).
 
 # %% tags=["slide"]
 ozone = vt.load_data("ozone")

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from varsel_teach.display.document import Paragraph, title
+from varsel_teach.display.document import Paragraph
 from varsel_teach.display.fit import coefficients_table
 from varsel_teach.display.palette import BLUE, GREY, ORANGE
 from varsel_teach.display.svg import INK, Chart
@@ -19,8 +19,8 @@ VARIABLE_LIMITS = (-3.5, 3.5)
 ESTIMATE_LIMITS = (-2.2, 3.2)
 
 
-def variables_chart(runs: Repetitions) -> str:
-    chart = Chart(VARIABLE_LIMITS, VARIABLE_LIMITS, "Les deux variables", "x1", "x2", (330, 290))
+def variables_chart(runs: Repetitions, heading: str) -> str:
+    chart = Chart(VARIABLE_LIMITS, VARIABLE_LIMITS, heading, "x1", "x2", (330, 265))
     return chart.points(runs.x[:, 0], runs.x[:, 1], GREY, 2.5, opacity=0.7).html()
 
 
@@ -31,7 +31,7 @@ def estimates_chart(runs: Repetitions, sample: int) -> str:
         f"Les estimations de {REPEATS} échantillons",
         "Estimation de α₁",
         "Estimation de α₂",
-        (400, 290),
+        (400, 265),
     )
     chart.horizontal(0).vertical(0)
     first, second = runs.estimates.T
@@ -71,10 +71,8 @@ class Collinearity(Explorer):
         runs, sample = repeat(self.rho.value, self.n.value), self.sample.value - 1
         heading = f"ρ = {self.rho.value:g} · n = {self.n.value} · VIF = {runs.vif:.2f}"
         caption = Paragraph(f"L'échantillon n° {sample + 1} :", "note").html()
-        return (
-            title(heading).html()
-            + row(variables_chart(runs), estimates_chart(runs, sample))
-            + row(summary_table(runs), caption + coefficients_table(runs.fit(sample)).html())
+        return row(variables_chart(runs, heading), estimates_chart(runs, sample)) + row(
+            summary_table(runs), caption + coefficients_table(runs.fit(sample)).html()
         )
 
     def presets(self) -> dict[str, dict[Any, Any]]:

@@ -64,6 +64,7 @@ def filtered_mean() -> Number:
         [
             (fertility[rural | minority].mean(), "| signifie « ou » ; il faut les deux à la fois."),
             (fertility[rural].mean(), "Il manque la condition sur Catholic."),
+            (fertility[minority].mean(), "Il manque la condition sur Agriculture."),
             (fertility[rural & ~minority].mean(), "Vérifiez le sens de la condition sur Catholic."),
             (
                 (rural & minority).mean(),
@@ -144,9 +145,9 @@ bank.question(
     right="Exécuter à nouveau les cellules depuis le début.",
     because="Le fichier garde le code et les sorties, mais pas la mémoire du noyau.",
     wrong={
-        "Réinstaller pandas.": "Le message dit seulement que le nom swiss n'est pas défini.",
+        "Exécuter à nouveau la seule cellule des import.": "Elle ne définit pas le nom swiss.",
         "Enregistrer le notebook, puis relancer cette cellule.": "Enregistrer n'exécute rien.",
-        "Mettre swiss entre guillemets.": "Ce serait un texte, et non plus un tableau.",
+        "Redémarrer le noyau, puis relancer cette cellule.": "Un noyau neuf ne connaît aucun nom.",
     },
 )
 bank.question(

@@ -73,6 +73,7 @@ def models_left() -> Number:
         [
             (2**candidates, "Vous comptez aussi les modèles sans l'âge ou sans le poids."),
             (2**candidates - imposed, "Imposer une variable écarte bien plus d'un modèle."),
+            (2 ** (candidates - 1), "Deux variables sont imposées, et non une seule."),
             (2**free - 1, "Le modèle réduit à l'âge et au poids compte aussi."),
             (free**2, "Vous avez échangé la base et l'exposant."),
             (2 * free, "Les possibilités se multiplient, elles ne s'additionnent pas."),

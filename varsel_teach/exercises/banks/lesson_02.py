@@ -134,23 +134,33 @@ def smallest_significant_correlation() -> Number:
             (smallest(100), "C'est le seuil pour immuno : ici, n vaut 1000."),
             (stats.t.ppf(0.975, 998), "C'est le seuil de T ; déduisez-en celui de r."),
         ],
+        # With 998 degrees of freedom, 1.96 is a fair threshold.
+        tolerance=1.5e-3,
     )
 
 
 @bank.exercise(
     "2.5",
-    "Il vous faut deux listes de signes : ceux des corrélations avec Fertility, et ceux des "
+    "Il vous faut deux listes de signes : ceux des corrélations avec lpsa, et ceux des "
     "coefficients du modèle complet.",
-    'Comparez vt.corrplot(swiss) au tableau de vt.lm("Fertility ~ .", swiss).',
+    "Comparez vt.corrplot(measures) au tableau de prostate_full, sans oublier les étoiles.",
 )
 def reversed_sign() -> Terms:
-    swiss = load_data("swiss")
-    fit, correlations = lm("Fertility ~ .", swiss), swiss.corr()["Fertility"]
+    full = _prostate_fit()
+    simple = {term: lm(f"lpsa ~ {term}", full.design.data) for term in full.terms}
+    flipped = [term for term in full.terms if full.params[term] * simple[term].params[term] < 0]
+    significant = [term for term in flipped if _significant(simple[term])]
     return Terms(
-        [term for term in fit.terms if fit.params[term] * correlations[term] < 0],
+        significant,
         [
-            (fit.pvalues.idxmax(), "Elle cesse d'être significative, mais garde son signe."),
-            (fit.tvalues.idxmin(), "Son coefficient est négatif dans les deux modèles."),
+            (flipped, "Toutes changent de signe, mais une seule est significative à elle seule."),
+            *(
+                (term, "Son signe change, mais sa régression simple n'est pas significative.")
+                if term in flipped
+                else (term, "Son coefficient a le même signe dans les deux modèles.")
+                for term in full.terms
+                if term not in significant
+            ),
         ],
     )
 
@@ -226,7 +236,9 @@ def nested_pair() -> Choice:
     spellings, nested, mistakes = {}, [], []
     for one, other in combinations(models, 2):
         pair = one + other
-        spellings[pair] = [link.join(p) for p in (pair, pair[::-1]) for link in ("", ",", "et")]
+        spellings[pair] = [
+            link.join(p) for p in (pair, pair[::-1]) for link in ("", ",", "-", "et")
+        ]
         small, large = sorted(pair, key=lambda name: len(models[name]))
         if extra := sorted(models[small] - models[large]):
             mistakes.append((pair, f"{extra[0]} est dans {small} sans être dans {large}."))

@@ -76,17 +76,21 @@ def swiss_cp() -> Number:
     def value(variance: float, rows: int = n) -> float:
         return fit.ssr / variance - rows + 2 * size
 
-    other_n = len(load_data("immuno"))
+    immuno = load_data("immuno")
+    other_n = len(immuno)
+    stale_n = "La variable n du notebook est celle d'immuno : swiss a moins de lignes."
     return Number(
         value(full.scale),
         [
             (value(fit.scale), "Vous estimez σ² sur le candidat : prenez le modèle complet."),
+            (value(full.scale, other_n), stale_n),
+            (
+                value(lm("IFNg ~ .", immuno).scale),
+                "La variable variance du notebook est celle d'immuno : recalculez S² sur swiss.",
+            ),
             (value(full.scale) - 2, "Il manque un coefficient : la constante compte."),
             (value(full.ssr / n), "S² divise la SCR par ses degrés de liberté, pas par n."),
-            (
-                value(full.ssr / (other_n - len(full.params)), other_n),
-                "La variable n du notebook est celle d'immuno : swiss a moins de lignes.",
-            ),
+            (value(full.ssr / (other_n - len(full.params)), other_n), stale_n),
         ],
     )
 
@@ -204,6 +208,7 @@ def counts_with_factors() -> Numbers:
             ([2**columns, columns + 1], "Les indicatrices d'un facteur entrent toutes ensemble."),
             ([2**terms, 1 + numeric + sum(levels)], "Une modalité de référence ne coûte rien."),
             ([2**terms, terms + 1], "Un facteur est un seul terme, mais a plusieurs coefficients."),
+            ([2**terms - 1, columns + 1], "Il manque un modèle : M1 compte aussi."),
             ([2**terms, columns], "Il manque un coefficient : la constante compte."),
         ],
     )
