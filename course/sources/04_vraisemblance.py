@@ -32,8 +32,10 @@ cement = vt.load_data("cement")
 #
 # Cinq valeurs d'IFNg (données reconstruites), trois lois normales. **Laquelle a le plus vraisemblablement produit ces valeurs ?**
 
-# %% tags=["fragment", "output-only"]
+# %%
 sample = immuno["IFNg"].head(5).to_numpy()
+
+# %% tags=["fragment", "folded"]
 grid = np.linspace(7, 13.5, 651)  # 651 valeurs régulièrement espacées, comme seq dans R
 
 figure, axes = vt.figure(1, 3, size=(10, 2.8), sharey=True, notes=immuno.attrs["label"])
@@ -65,7 +67,7 @@ figure
 # %% tags=["fragment"]
 mu, sigma = 10, 0.7
 by_hand = np.exp(-((sample - mu) ** 2) / (2 * sigma**2)) / np.sqrt(2 * np.pi * sigma**2)
-print("Mesures  :", sample.round(2))
+print("Mesures  :", sample.round(2), "(données reconstruites)")
 print("Formule  :", by_hand.round(3))
 print("norm.pdf :", norm.pdf(sample, loc=mu, scale=sigma).round(3))
 
@@ -104,7 +106,7 @@ def likelihood(mu):
     return np.prod(norm.pdf(sample, loc=mu, scale=0.7))
 
 
-for mu in (9, 10, 11):
+for mu in (9, 10, 11):  # sur les cinq valeurs reconstruites
     print(f"L({mu}) = {likelihood(mu):.7f}")
 
 # %% [markdown]
@@ -132,17 +134,18 @@ vt.exercise("4.2").check(ratio)
 # %% [markdown]
 # Pourquoi s'en tenir à trois candidates ? Essayons toutes les valeurs d'une grille ; `argmax` donne la position de la plus grande vraisemblance, comme `which.max` dans R. Nous traçons aussi $\ln L$, qui va nous servir.
 
-# %% tags=["fragment", "output-only"]
+# %%
 candidates = np.linspace(9, 11.5, 251)
 curve = np.array([likelihood(mu) for mu in candidates])
 best_mu = candidates[curve.argmax()]
+print(f"Maximum en μ = {best_mu:.2f} ; moyenne des cinq mesures : {sample.mean():.2f}")
 
+# %% tags=["fragment", "folded"]
 figure, axes = vt.figure(1, 2, size=(9, 2.8), notes=immuno.attrs["label"])
 for panel, values, name in zip(axes, [curve, np.log(curve)], ["L", "ln L"], strict=True):
     panel.plot(candidates, values)
     panel.axvline(best_mu, color="grey", linestyle="--")
     panel.set(xlabel="μ", ylabel=name)
-print(f"Maximum en μ = {best_mu:.2f} ; moyenne des cinq mesures : {sample.mean():.2f}")
 figure
 
 # %% [markdown]
@@ -256,12 +259,12 @@ Derivation(
 #
 # En remplaçant $\mu_i$ par sa valeur :
 #
-# $$\boxed{\ln L = -\frac n2 \ln(2\pi\sigma^2) - \frac{S}{2\sigma^2}}$$
+# $$\boxed{\ln L = -\frac n2 \ln(2\pi\sigma^2) - \frac{Q}{2\sigma^2}}$$
 #
-# $$S = \sum_{i=1}^n \bigl(y_i - (\beta + \alpha_1 x_{1,i} + \dots + \alpha_p x_{p,i})\bigr)^2.$$
+# $$Q = \sum_{i=1}^n \bigl(y_i - (\beta + \alpha_1 x_{1,i} + \dots + \alpha_p x_{p,i})\bigr)^2.$$
 
 # %% [markdown]
-# > **Si vous avez le polycopié.** Il note $SCR(M_{p+1})$ cette somme, quels que soient les coefficients. Nous l'appelons $S$, et réservons le nom de SCR à son minimum. Son $\log$ et son $\ln$ désignent tous deux le logarithme népérien.
+# > **Si vous avez le polycopié.** Il note $SCR(M_{p+1})$ cette somme, quels que soient les coefficients. Nous l'appelons $Q$, et réservons le nom de SCR à son minimum. Son $\log$ et son $\ln$ désignent tous deux le logarithme népérien.
 #
 # ### Exercice 4.4 · Programmez la formule
 #
@@ -284,13 +287,13 @@ vt.exercise("4.4").check(log_likelihood)
 # %% [markdown] tags=["slide"]
 # ## 5. On retrouve les moindres carrés
 #
-# Dans $\ln L$, les coefficients n'apparaissent que dans $S$, précédée d'un **signe moins**. Quel que soit $\sigma^2$, maximiser $\ln L$ revient donc à minimiser $S$.
+# Dans $\ln L$, les coefficients n'apparaissent que dans $Q$, précédée d'un **signe moins**. Quel que soit $\sigma^2$, maximiser $\ln L$ revient donc à minimiser $Q$.
 
 # %% [markdown] tags=["fragment"]
 # > **Théorème.** Dans le modèle linéaire gaussien, les estimateurs du maximum de vraisemblance $\hat\beta, \hat\alpha_1, \dots, \hat\alpha_p$ sont ceux des **moindres carrés**.
 
 # %% [markdown]
-# Le minimum de $S$ est la somme des carrés des résidus, $SCR(M_{p+1})$, que nous abrégeons en $SCR$. Voilà d'où viennent les *carrés* : du $(y-\mu)^2$ de la densité gaussienne. Une autre loi des erreurs donnerait une autre méthode.
+# Le minimum de $Q$ est la somme des carrés des résidus, $SCR(M_{p+1})$, que nous abrégeons en $SCR$. Voilà d'où viennent les *carrés* : du $(y-\mu)^2$ de la densité gaussienne. Une autre loi des erreurs donnerait une autre méthode.
 #
 # Mettons le théorème à l'épreuve avec un algorithme qui ignore tout des moindres carrés. `minimize`, l'équivalent d'`optim` dans R, part d'un point et tâtonne jusqu'à un minimum. Comme il ne sait que minimiser, on lui donne $-\ln L$. Les trois paramètres lui sont passés dans une seule liste, et `bounds` leur fixe des bornes (`None` : pas de borne) pour que la variance reste positive.
 
@@ -307,9 +310,9 @@ optimum = minimize(minus_log_likelihood, [90, 1, 200], method="Nelder-Mead", bou
 print("β, α, σ² :", optimum.x.round(2))
 
 # %% [markdown]
-# Comparons avec `smf.ols`. Ses coefficients sont dans `params`, et son estimation de $\sigma^2$ dans `scale` (qui, dans statsmodels, est une variance). Dans une liste, `*fit.params` déplie les deux coefficients.
+# `optimum.x` contient les paramètres trouvés. Comparons avec `smf.ols`. Ses coefficients sont dans `params`, et son estimation de $\sigma^2$ dans `scale` (qui, dans statsmodels, est une variance). Dans une liste, `*fit.params` déplie les deux coefficients.
 
-# %% tags=["slide"]
+# %% tags=["slide", "output-only"]
 fit = smf.ols("y ~ x1", cement).fit()
 pd.DataFrame(
     {"Maximum de vraisemblance": optimum.x, "smf.ols": [*fit.params, fit.scale]},
@@ -322,7 +325,7 @@ pd.DataFrame(
 # %% [markdown] tags=["slide"]
 # ## 6. Et la variance ?
 #
-# Fixons les coefficients à leur optimum : $S = SCR$. Il reste une fonction d'une seule variable, $v = \sigma^2$, et l'on cherche où sa dérivée s'annule.
+# Fixons les coefficients à leur optimum : $Q = SCR$. Il reste une fonction d'une seule variable, $v = \sigma^2$, et l'on cherche où sa dérivée s'annule.
 
 # %% tags=["slide", "folded"]
 Derivation(
@@ -371,7 +374,7 @@ vt.exercise("4.5").check(variance_mle)
 # %% [markdown]
 # Sur des données simulées, nous connaissons la vérité. La matrice `X` contient une colonne de 1, pour la constante, et cinq variables ; tous les vrais coefficients valent 1. `@` est le produit matriciel (`%*%` dans R), et `np.linalg.lstsq` calcule les moindres carrés sans passer par une formule, ce qui est bien plus rapide.
 
-# %% tags=["slide"]
+# %% tags=["fragment", "output-only"]
 generator = np.random.default_rng(0)
 X = np.column_stack([np.ones(20), generator.normal(size=(20, 5))])
 sums = []
@@ -383,7 +386,7 @@ for _ in range(2000):
 estimates = pd.DataFrame({"SCR / n": np.array(sums) / 20, "SCR / (n − p − 1)": np.array(sums) / 14})
 estimates.mean().round(2).to_frame("Moyenne")
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 figure, axes = vt.figure(1, 2, size=(9, 3.2), sharey=True, notes="Données simulées.")
 for panel, name in zip(axes, estimates, strict=True):
     panel.hist(estimates[name], bins=np.linspace(0, 11, 45), alpha=0.6)
@@ -431,8 +434,8 @@ vt.exercise("4.6").check(expected_variance)
 Derivation(
     "La log-vraisemblance maximale",
     [
-        (r"\ln L = -\frac{n}{2}\ln(2\pi\sigma^2) - \frac{S}{2\sigma^2}", "La formule de la section 4."),
-        (r"\ln L_{\text{max}} = -\frac{n}{2}\ln\left(2\pi\frac{SCR}{n}\right) - \frac{SCR}{2\,SCR/n}", "Au sommet, S vaut SCR et σ² vaut SCR/n."),
+        (r"\ln L = -\frac{n}{2}\ln(2\pi\sigma^2) - \frac{Q}{2\sigma^2}", "La formule de la section 4."),
+        (r"\ln L_{\text{max}} = -\frac{n}{2}\ln\left(2\pi\frac{SCR}{n}\right) - \frac{SCR}{2\,SCR/n}", "Au sommet, Q vaut SCR et σ² vaut SCR/n."),
         (r"= -\frac{n}{2}\ln\left(2\pi\frac{SCR}{n}\right) - \frac{n}{2}", "La SCR se simplifie dans le second terme."),
         (r"= -\frac{n}{2}\ln\frac{SCR}{n} - \frac{n}{2}\ln(2\pi) - \frac{n}{2}", "Le logarithme d'un produit, une dernière fois."),
         (r"= -\frac{n}{2}\ln\frac{SCR}{n} - \frac{n}{2}(1 + \ln(2\pi))", "On regroupe ce qui ne dépend pas du modèle."),
@@ -467,7 +470,7 @@ print(f"fit.llf                : {fit.llf:.3f}")
 # Residual standard error: 0.7076 on 93 degrees of freedom
 # ```
 #
-# Cette erreur type résiduelle est la racine carrée de l'estimateur sans biais de $\sigma^2$. Retrouvez $n$, la SCR, puis la log-vraisemblance maximale du modèle, avec au moins deux décimales.
+# Cet écart type résiduel (*residual standard error*) est la racine carrée de l'estimateur sans biais de $\sigma^2$. Retrouvez $n$, la SCR, puis la log-vraisemblance maximale du modèle, avec au moins deux décimales.
 
 # %%
 # <solution>
@@ -478,7 +481,7 @@ log_l_max = -rows / 2 * np.log(rss / rows) - rows / 2 * (1 + np.log(2 * np.pi))
 vt.exercise("4.7").check(log_l_max)
 
 # %% [markdown] tags=["solution"]
-# Les 93 degrés de liberté sont $n - p - 1$, donc $n = 97$. Le piège est de reporter le carré de l'erreur type à la place de $SCR/n$ : il faut repasser par la SCR. Ce modèle est `lpsa ~ lcavol + lweight + svi`, sur les données `prostate` que vous retrouverez à la leçon 6.
+# Les 93 degrés de liberté sont $n - p - 1$, donc $n = 97$. Le piège est de reporter le carré de l'écart type résiduel à la place de $SCR/n$ : il faut repasser par la SCR. Ce modèle est `lpsa ~ lcavol + lweight + svi`, sur les données `prostate`.
 
 # %% [markdown] tags=["slide"]
 # ## 8. Peut-on choisir un modèle ainsi ?
@@ -489,9 +492,9 @@ vt.exercise("4.7").check(log_l_max)
 signals = ["IL12", "IL4", "IL6", "IL5", "IL1"]
 nested = pd.DataFrame(columns=["SCR", "ln L"], dtype=float)
 for p in range(6):
-    formula = "IFNg ~ " + (" + ".join(signals[:p]) or "1")  # "1" s'il n'y a aucun signal
+    formula = "IFNg ~ " + " + ".join(["1", *signals[:p]])  # 1 désigne la constante
     model = smf.ols(formula, immuno).fit()
-    nested.loc[formula] = model.ssr, model.llf
+    nested.loc[formula] = model.ssr, model.llf  # ajoute une ligne au tableau
 nested["Gain"] = nested["ln L"].diff().fillna(0)  # l'écart avec la ligne précédente
 nested.round(2)
 
@@ -510,7 +513,7 @@ gains = np.diff(log_likelihoods)
 print(f"Gains positifs : {np.sum(gains > 0)} sur 40 ; gain moyen : {gains.mean():.2f}")
 print(f"Gains supérieurs à celui d'IL1 : {np.sum(gains > nested['Gain'].iloc[-1])} sur 40")
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 figure, axes = vt.figure(size=(8, 3.8), notes="Données reconstruites, et bruit simulé.")
 axes.plot(range(6), nested["ln L"], "o-", label="Les cinq signaux", zorder=3)
 axes.plot(range(5, 46), log_likelihoods, ".-", label="Des colonnes de pur bruit")
@@ -531,7 +534,7 @@ figure
 # $$SCR(M_{p+2}) \le SCR(M_{p+1}), \qquad \ln L_{\max}(M_{p+2}) \ge \ln L_{\max}(M_{p+1}).$$
 
 # %% [markdown]
-# On dit que les deux modèles sont **emboîtés**. L'égalité demanderait que le coefficient estimé soit exactement nul, ce qui n'arrive presque jamais. Cette hausse automatique est aussi le défaut du $R^2$ (leçon 3), et c'est le biais de la section 6 vu sous un autre angle : la note est calculée sur les données mêmes qui ont servi à régler le modèle. À la limite, avec autant de coefficients que d'observations, le modèle passe par tous les points, la SCR est nulle et $\ln L$ part à l'infini.
+# Les deux modèles sont **emboîtés** (leçon 2). L'égalité demanderait que le coefficient estimé soit exactement nul, ce qui n'arrive presque jamais. Cette hausse automatique est aussi le défaut du $R^2$ (leçon 3), et c'est le biais de la section 6 vu sous un autre angle : la note est calculée sur les données mêmes qui ont servi à régler le modèle. À la limite, avec autant de coefficients que d'observations, le modèle passe par tous les points, la SCR est nulle et $\ln L$ part à l'infini.
 #
 # ### Exercice 4.8 · Sans rien calculer
 #
@@ -561,7 +564,7 @@ vt.exercise("4.8").check(letter)
 # Une variable n'entre alors que si elle rapporte plus qu'elle ne coûte.
 
 # %% [markdown]
-# Notre bruit rapportait même un peu plus (0,74 en moyenne), car ce gain grandit quand le nombre de variables approche de $n$.
+# Notre bruit rapportait même un peu plus (0,74 en moyenne) : ce gain grandit quand le nombre de variables approche de $n$.
 #
 # Reprenez la colonne *Gain* : avec un prix de 1, quels signaux garderiez-vous ? Et avec un prix de 2 ? IL1 est refusé dans les deux cas, mais le sort d'IL5, qui rapporte 1,11, dépend du tarif. Fixer ce prix, c'est tout l'objet de la leçon 5.
 

@@ -31,9 +31,9 @@ n = len(immuno)
 # Ajouter une variable ne fait jamais monter la SCR : **la vraisemblance préfère toujours le modèle complet**.
 
 # %% [markdown]
-# Ajoutons les cinq signaux d'`immuno` un par un. L'attribut `llf` d'un modèle ajusté est sa log-vraisemblance maximisée, et `.diff()` calcule l'écart entre chaque ligne d'un tableau et la précédente.
+# Reprenons le tableau de la leçon 4, où les cinq signaux d'`immuno` entraient un par un. L'usage est de compter en $-2 \ln L$ plutôt qu'en $\ln L$ : les gains sont donc **doublés**, et une variable inutile rapporte en moyenne environ 1.
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 formula = "IFNg ~ 1"
 rows = {"constante seule": -2 * vt.lm(formula, immuno).llf}
 for name in ["IL12", "IL4", "IL6", "IL5", "IL1"]:
@@ -88,10 +88,12 @@ gains.round(2).astype(object).fillna("")  # une case vide plutôt que NaN
 # %% [markdown]
 # > **Si vous avez le polycopié.** La diapositive 2.15 dit que la pénalité du BIC faiblit quand $n$ augmente : c'est l'inverse, elle croît comme $\ln n$. Elle écrit aussi $p+2$, puis $p+1$ : ce sont deux conventions, que la section 3 réconcilie.
 #
+# ### Les deux critères, à la main
+#
 # Calculons les deux critères du modèle complet, à partir de sa SCR (l'attribut `ssr`). En Python comme en R, `log` est le logarithme népérien.
 
 # %% tags=["slide"]
-full = vt.lm("IFNg ~ .", immuno)
+full = vt.lm("IFNg ~ .", immuno)  # données reconstruites
 p = 5
 C = n * (1 + np.log(2 * np.pi))
 misfit = C + n * np.log(full.ssr / n)
@@ -129,7 +131,7 @@ vt.exercise("5.1").check(aic)
 # %% [markdown]
 # La théorie de Hannan et Quinn demande une constante $c > 1$ ; en pratique on prend le cas limite $c = 1$, et `vt` fait de même. Il existe bien d'autres pénalités, mais l'AIC et le BIC sont de loin les plus utilisés. Voici les prix, pour quelques tailles d'échantillon.
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 sizes = np.array([7, 8, 100, 1000, 100_000])
 prices = {
     "AIC": 2.0,
@@ -172,7 +174,7 @@ vt.exercise("5.2").check(smallest_n)
 # %% [markdown]
 # Notre définition est celle de statsmodels. Pour le BIC, remplacez le facteur 2 par $\ln n$ : `vt.bic(fit)`, `fit.bic` et `vt.extract_aic(fit, k=np.log(n))`. Comparons le modèle complet aux deux modèles à quatre variables de la leçon 3, l'un sans IL1 et l'autre sans IL6, d'abord comme le ferait R. Dans le `print`, `{name:8}` écrit le nom sur huit caractères, pour aligner les colonnes.
 
-# %% tags=["slide"]
+# %%
 fits = {
     "complet": full,
     "sans IL1": vt.lm("IFNg ~ IL12 + IL6 + IL4 + IL5", immuno),
@@ -191,7 +193,7 @@ conventions = pd.DataFrame(
     [(vt.aic(fit), fit.aic, vt.extract_aic(fit)) for fit in fits.values()],
     index=list(fits),
     columns=["AIC() de R", "statsmodels", "step"],
-)
+).rename_axis(columns="immuno (reconstruit)")
 conventions.round(3)
 
 # %% [markdown]
@@ -216,19 +218,14 @@ conventions.round(3)
 # | Bilal | 5 | `324.07` | statsmodels |
 # | Chloé | 4 | `325.24` | `AIC()`, dans R |
 #
-# Qui a le meilleur modèle au sens de l'AIC ? Faites le calcul, puis donnez son prénom entre guillemets.
+# Qui a le meilleur modèle au sens de l'AIC ? Pour le savoir, ramenez les trois nombres sur l'échelle de `AIC()` dans R. Donnez-les dans une liste, dans l'ordre du tableau, avec deux décimales.
 
 # %%
 # <solution>
-on_r_scale = {
-    "Alice": 193.29 + 47 * (1 + np.log(2 * np.pi)) + 2,
-    "Bilal": 324.07 + 2,
-    "Chloé": 325.24,
-}
-print(pd.Series(on_r_scale).round(2).to_string())
-winner = pd.Series(on_r_scale).idxmin()  # l'étiquette de la plus petite valeur
+on_r_scale = [193.29 + 47 * (1 + np.log(2 * np.pi)) + 2, 324.07 + 2, 325.24]
+print(np.round(on_r_scale, 2))
 # </solution>
-vt.exercise("5.3").check(winner)
+vt.exercise("5.3").check(on_r_scale)
 
 # %% [markdown] tags=["solution"]
 # Sur l'échelle de R, le classement s'inverse : Chloé (325,24), Bilal (326,07), puis Alice (328,67). Le plus sûr est de recalculer tous les critères avec **la même fonction**.
@@ -247,7 +244,7 @@ print(f"Sandburg : {vt.aic(sandburg):.1f} ; El Monte : {vt.aic(el_monte):.1f}")
 # %% [markdown]
 # El Monte semble gagner de près de 800 points. Un tel écart, entre deux thermomètres de la même région, doit vous alerter. Regardons le nombre d'observations de chaque modèle, `nobs`.
 
-# %% tags=["slide"]
+# %% tags=["slide", "output-only"]
 for name, fit in {"Sandburg": sandburg, "El Monte": el_monte}.items():
     print(f"{name} : {fit.nobs:.0f} jours, -2 ln L par jour = {-2 * fit.llf / fit.nobs:.2f}")
 
@@ -259,7 +256,7 @@ for name, fit in {"Sandburg": sandburg, "El Monte": el_monte}.items():
 #
 # Pour vous en protéger, donnez tous les modèles **en un seul appel** à `vt.aic` ou à `vt.bic` : ces fonctions vérifient alors que la comparaison a un sens. Ci-dessous, `try` et `except` attrapent l'erreur pour l'afficher sans arrêter le notebook, comme `tryCatch` en R.
 
-# %% tags=["slide"]
+# %%
 try:
     vt.aic(sandburg, el_monte)
 except vt.VarselError as error:
@@ -327,10 +324,12 @@ for response in ["ozone", "I(ozone / 100)", "log(ozone)"]:
 
 # %% tags=["fragment"]
 subsets = vt.regsubsets("IFNg ~ .", immuno, nbest=5)
-subsets.table.sort_values("bic")[["terms", "rss", "aic", "bic"]].head(4).round(3)
+best = subsets.table.sort_values("bic").head(4)
+best = best[["terms", "rss", "aic", "bic"]].round(3)
+best.set_axis(["Variables", "SCR", "AIC", "BIC"], axis="columns")
 
 # %% [markdown]
-# Les colonnes `aic` et `bic` sont sur l'échelle de `AIC()` et `BIC()` dans R : vous reconnaissez le modèle sans IL1, en deuxième ligne. Il a le plus petit AIC, mais le BIC lui préfère IL12, IL6 et IL4 (345,159). Le graphique de la leçon 3 montre tout le classement : une ligne par modèle, une case sombre par variable présente.
+# `set_axis` ne fait que renommer les colonnes. Celles de l'AIC et du BIC sont sur l'échelle de `AIC()` et `BIC()` dans R : vous reconnaissez le modèle sans IL1, en deuxième ligne. Il a le plus petit AIC, mais le BIC lui préfère IL12, IL6 et IL4 (345,159). Le damier de la leçon 3 montre tout le classement : une ligne par modèle, une case sombre par variable présente.
 
 # %% tags=["slide", "output-only"]
 subsets.plot("bic")
@@ -399,7 +398,7 @@ vt.exercise("5.5").check(without_education)
 #
 # ### Exercice 5.6 · Le gagnant est-il sûr ?
 #
-# Le tableau `models` contient les 32 modèles d'`immuno`, y compris celui sans variable. Quelle probabilité la formule donne-t-elle au meilleur ? Retranchez d'abord le plus petit BIC à tous les autres : le quotient ne change pas, et vous éviterez des exponentielles minuscules.
+# Le tableau `models` contient les 32 modèles d'`immuno`, y compris celui sans variable ; leur BIC est dans la colonne `bic`. Quelle probabilité la formule donne-t-elle au meilleur ? Retranchez d'abord le plus petit BIC à tous les autres : le quotient ne change pas, et vous éviterez des exponentielles minuscules.
 
 # %%
 models = vt.regsubsets("IFNg ~ .", immuno, nbest=10).table_with_null
@@ -437,7 +436,7 @@ def nested_scores(data):
 
 scores = nested_scores(vt.simulate(50, 15, seed=0))
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 figure, axes = vt.figure(1, 3, notes=["Données simulées, n = 50. En pointillé : le vrai modèle."])
 for panel, columns in zip(axes, [["ln L"], ["R²", "R² ajusté"], ["AIC", "BIC"]], strict=True):
     panel.plot(scores[columns], marker=".", label=columns)
@@ -467,7 +466,7 @@ d = few.index + 2
 few["AICc"] = few["AIC"] + 2 * d * (d + 1) / (20 - d - 1)
 few.idxmin().to_frame("Variables retenues")
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 figure, axes = vt.figure(notes=["Données simulées, n = 20. En pointillé : le vrai modèle."])
 axes.plot(few, marker=".", label=few.columns)
 axes.plot(few.idxmin(), few.min(), "o", color="black", fillstyle="none", ms=11, label="minimum")
@@ -541,7 +540,7 @@ vt.exercise("5.7").check(best_size)
 # %% [markdown] tags=["slide"]
 # ## 8. Bilan sur `immuno`
 
-# %% tags=["fragment", "output-only"]
+# %% tags=["fragment", "folded"]
 criteria = {"R²": "r2", "R² ajusté": "adj_r2", "AIC": "aic", "BIC": "bic"}
 choices = {label: ", ".join(subsets.best(name)) for label, name in criteria.items()}
 pd.Series(choices).to_frame("Modèle retenu (données reconstruites)")

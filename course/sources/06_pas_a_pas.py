@@ -15,6 +15,7 @@
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
+from scipy.stats import chi2
 
 import varsel_teach as vt
 from varsel_teach.widgets.lattice import Lattice
@@ -31,7 +32,7 @@ n = len(immuno)
 # %% [markdown]
 # Avec nos cinq signaux, la recherche exhaustive compare 32 modèles. Mais un immunologiste peut en mesurer des dizaines. Comptons les modèles à ajuster, d'un côté pour tout essayer, de l'autre si l'on ajoute les variables une à une : $p$ essais pour la première, $p-1$ pour la deuxième, et ainsi de suite, soit au plus $1 + p(p+1)/2$ modèles avec celui de départ.
 
-# %% tags=["fragment", "output-only"]
+# %% tags=["fragment", "folded"]
 pd.DataFrame(
     [(p, 2**p, 1 + p * (p + 1) // 2) for p in (5, 10, 20, 40)],
     columns=["p", "Tous les modèles", "Une variable à la fois"],
@@ -56,8 +57,8 @@ pd.DataFrame(
 #
 # > **Algorithme.** On note $S$ l'ensemble des variables retenues ; au départ, $S = \varnothing$.
 # >
-# > 1. Pour chaque $k \notin S$, calculer le critère du modèle
-# > $$Y_i = \beta + \sum_{j \in S} \alpha_j x_{j,i} + \alpha_k x_{k,i} + E_i.$$
+# > 1. Pour chaque $\ell \notin S$, calculer le critère du modèle
+# > $$Y_i = \beta + \sum_{j \in S} \alpha_j x_{j,i} + \alpha_\ell x_{\ell,i} + E_i.$$
 # > 2. Si aucun ne fait mieux que le modèle courant, s'arrêter.
 # > 3. Sinon, ajouter à $S$ la meilleure variable et recommencer.
 
@@ -78,21 +79,21 @@ def criterion(data, response, variables, k=2):
     return len(data) * np.log(rss / len(data)) + k * (len(variables) + 1)
 
 
-print(f"AIC du modèle M1 : {criterion(immuno, 'IFNg', []):.3f}")
+print(f"AIC de M1 (données reconstruites) : {criterion(immuno, 'IFNg', []):.3f}")
 
 # %% [markdown]
 # C'est le score à battre. Première étape : les cinq régressions simples.
 
 # %% tags=["slide"]
 first_step = {name: criterion(immuno, "IFNg", [name]) for name in signals}
-pd.Series(first_step, name="AIC").sort_values().round(3).to_frame()
+pd.Series(first_step, name="AIC (données reconstruites)").sort_values().round(3).to_frame()
 
 # %% [markdown]
 # Quatre signaux font mieux que $M_1$ (73,895), mais on n'en prend qu'**un** : IL12, qui fait tomber l'AIC à 60,653. Pourquoi ne pas prendre les quatre d'un coup ? Parce que l'intérêt d'une variable dépend de celles qui sont déjà là (leçon 2). Il faut donc tout recalculer.
 #
 # ### Exercice 6.1 · La deuxième étape
 #
-# IL12 est dans le modèle. Calculez l'AIC des quatre modèles candidats de la deuxième étape. Donnez un dictionnaire, ou une Series, qui associe à chaque signal ajouté l'AIC du modèle obtenu.
+# IL12 est dans le modèle. Calculez l'AIC des quatre modèles candidats de la deuxième étape. Donnez un dictionnaire, ou une Series, qui associe au nom de chaque signal ajouté, comme `"IL1"`, l'AIC du modèle obtenu.
 
 # %%
 # <solution>
@@ -135,6 +136,8 @@ print(forward)
 #
 # $$\mathrm{IFNg}_i = \beta + \alpha_1\,\mathrm{IL12}_i + \alpha_2\,\mathrm{IL4}_i + \alpha_3\,\mathrm{IL6}_i + \alpha_4\,\mathrm{IL5}_i + E_i.$$
 #
+# ### Le modèle retenu
+#
 # Le résultat contient les variables retenues (`forward.terms`), les mouvements (`forward.moves`), le critère final (`forward.value`) et le modèle ajusté :
 
 # %% tags=["slide"]
@@ -149,7 +152,7 @@ forward.model
 #
 # Le widget rejoue la recherche. Les cercles gris sont les candidats de l'étape ; le trait pointillé horizontal est le score à battre.
 #
-# 1. Avant de cliquer sur **Suivant**, lisez le tableau : quelle variable va entrer ?
+# 1. Avant chaque clic sur **Suivant**, devinez la prochaine variable à entrer. Est-ce toujours la deuxième du tableau ?
 # 2. Le BIC fait payer chaque coefficient plus cher. Les variables entreront-elles dans un autre ordre ? La recherche s'arrêtera-t-elle plus tôt ? Changez le critère pour vérifier.
 # 3. Avec le $R^2$ ajusté, la courbe va-t-elle monter ou descendre ?
 
@@ -157,6 +160,10 @@ forward.model
 vt.explore(forward)
 
 # %% [markdown]
+# La deuxième du tableau n'est pas toujours la suivante : à l'étape 3, IL1 devance IL5, et c'est pourtant IL5 qui entre ensuite. Avec le $R^2$ ajusté, la courbe monte, puisqu'on le maximise.
+#
+# ### Changer de critère
+#
 # L'ordre d'entrée ne change pas : à une étape donnée, tous les candidats ont le même nombre de coefficients, donc la même pénalité, et seule la SCR les départage. Le critère ne décide que du **moment où l'on s'arrête**.
 
 # %% tags=["slide"]
@@ -192,8 +199,8 @@ vt.exercise("6.2").check(bic)
 #
 # > **Algorithme.** Au départ, $S = \{1, \dots, p\}$.
 # >
-# > 1. Pour chaque $k \in S$, calculer le critère du modèle
-# > $$Y_i = \beta + \sum_{j \in S,\ j \neq k} \alpha_j x_{j,i} + E_i.$$
+# > 1. Pour chaque $\ell \in S$, calculer le critère du modèle
+# > $$Y_i = \beta + \sum_{j \in S,\ j \neq \ell} \alpha_j x_{j,i} + E_i.$$
 # > 2. Si aucun ne fait mieux que le modèle courant, s'arrêter.
 # > 3. Sinon, faire le meilleur retrait et recommencer.
 
@@ -222,7 +229,7 @@ swiss = vt.load_data("swiss")
 vt.drop1(vt.lm("Fertility ~ .", swiss))
 
 # %% [markdown]
-# Quelle variable l'algorithme retire-t-il ? Donnez son nom entre guillemets, ou `"aucune"` s'il s'arrête.
+# Quelle variable l'algorithme retire-t-il ? Donnez son nom entre guillemets, sans le signe moins, ou `"aucune"` s'il s'arrête.
 
 # %%
 # <solution>
@@ -238,7 +245,7 @@ vt.exercise("6.3").check(removed)
 #
 # > **Algorithme.** On part d'un ensemble $S$ quelconque.
 # >
-# > 1. Calculer le critère de $p$ modèles : $S$ plus $k$ pour chaque $k \notin S$, et $S$ moins $k$ pour chaque $k \in S$.
+# > 1. Calculer le critère de $p$ modèles : $S$ plus $\ell$ pour chaque $\ell \notin S$, et $S$ moins $\ell$ pour chaque $\ell \in S$.
 # > 2. Si aucun ne fait mieux que le modèle courant, s'arrêter.
 # > 3. Sinon, jouer le meilleur mouvement et recommencer.
 
@@ -266,21 +273,23 @@ for start in ("null", "full"):
     print(vt.step("IFNg ~ .", immuno, direction="both", criterion="BIC", start=start), end="\n\n")
 
 # %% [markdown]
+# ### Huit recherches, deux modèles
+#
 # Rassemblons les huit recherches.
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 searches = {
     "ascendante": ("forward", "null"),
     "descendante": ("backward", "full"),
-    "deux sens, depuis M1": ("both", "null"),
-    "deux sens, depuis le complet": ("both", "full"),
+    "deux sens, de M1": ("both", "null"),
+    "deux sens, du complet": ("both", "full"),
 }
 results = pd.DataFrame(index=list(searches), columns=["AIC", "BIC"])
 for label, (direction, start) in searches.items():
     for name in results.columns:
         path = vt.step("IFNg ~ .", immuno, direction=direction, criterion=name, start=start)
-        results.loc[label, name] = " + ".join(sorted(path.terms))
-results
+        results.loc[label, name] = ", ".join(sorted(path.terms))
+results.rename_axis(columns="immuno (reconstruit)")
 
 # %% [markdown] tags=["fragment"]
 # Sur ces données, le résultat dépend du **critère**, pas du chemin. Ce n'est pas une règle générale.
@@ -344,12 +353,17 @@ cement_both.plot()
 Lattice(vt.step("y ~ .", cement, direction="forward", criterion="BIC"))
 
 # %% [markdown]
-# La sélection ascendante s'arrête à 27,234 sans avoir jamais vu `x1 + x2` (27,115). L'écart est minime ici, et chercher dans les deux sens suffit à le combler. Mais il peut être énorme. Simulons deux mesures presque égales, `before` et `after`, et une réponse qui ne dépend que de leur **différence**.
+# La sélection ascendante s'arrête à 27,234 sans avoir jamais vu `x1 + x2` (27,115). La descendante l'atteint, en retirant `x3` puis `x4`. Avec l'AIC, l'optimum devient `x1 + x2 + x4`, et l'ascendante le trouve.
+#
+# ### Une recherche qui ne démarre pas
+#
+# Avec le BIC, l'écart était minime, et chercher dans les deux sens suffisait à le combler. Mais il peut être énorme. Simulons deux mesures presque égales, `before` et `after`, et une réponse qui ne dépend que de leur **différence**.
 
 # %% tags=["slide"]
 generator = np.random.default_rng(1)
-level, change, noise = generator.normal(size=(3, 100))
-trap = pd.DataFrame({"before": 20 * level, "after": 20 * level + change, "y": change + noise / 2})
+level, change, noise = generator.normal(size=(3, 100))  # trois séries
+trap = pd.DataFrame({"before": 20 * level, "after": 20 * level + change})
+trap["y"] = change + noise / 2
 trap.attrs["label"] = "Données simulées."
 
 vt.step("y ~ .", trap, direction="both", criterion="BIC")
@@ -380,7 +394,7 @@ vt.exercise("6.5").check(gap)
 # En pratique : partez des deux extrémités, comparez, et préférez la recherche exhaustive quand $p$ le permet.
 
 # %% [markdown]
-# Le piège vient des corrélations. Si les variables sont orthogonales (non corrélées deux à deux), chacune fait baisser la SCR d'une quantité fixe, quelles que soient les autres : la sélection ascendante passe alors par le meilleur modèle de chaque taille qu'elle atteint.
+# Le piège vient des corrélations. Si les variables sont orthogonales (non corrélées deux à deux), chacune fait baisser la SCR d'une quantité fixe, quelles que soient les autres : la sélection ascendante passe alors par le meilleur modèle de chaque taille qu'elle atteint. Son seul risque est de s'arrêter trop tôt.
 
 # %% [markdown] tags=["slide"]
 # ## 6. Sélectionner par les p-valeurs
@@ -414,6 +428,33 @@ by_tests.plot("residuals")
 # Avant son entrée (en orange), les résidus sont liés à la variable : la droite penche. Après (en bleu), elle est exactement horizontale, car les résidus des moindres carrés sont orthogonaux à toutes les variables du modèle.
 
 # %% [markdown] tags=["slide"]
+# ### Retrouve-t-on les bonnes variables ?
+#
+# Simulons 100 études de 30 observations. Sur dix variables, seules `x1`, `x2` et `x3` agissent. **Quel seuil les retrouve le plus souvent ?**
+
+# %% [markdown]
+# Un `set` est un ensemble : l'ordre n'y compte pas, et `a - b` garde les éléments de `a` absents de `b`. Dans une somme, `True` vaut 1.
+
+# %% tags=["fragment", "output-only"]
+truth = {"x1", "x2", "x3"}
+studies = [vt.simulate(30, 10, seed=seed) for seed in range(100)]
+counts = pd.DataFrame(columns=["Vrai modèle", "Avec oubli", "Avec intrus"])
+for alpha in (0.01, 0.05, 0.20):
+    found = [
+        set(vt.step("y ~ .", study, direction="forward", criterion="p_value", alpha_in=alpha).terms)
+        for study in studies
+    ]
+    counts.loc[f"Seuil de {100 * alpha:.0f} %"] = [
+        sum(terms == truth for terms in found),
+        sum(len(truth - terms) > 0 for terms in found),
+        sum(len(terms - truth) > 0 for terms in found),
+    ]
+counts
+
+# %% [markdown]
+# Aucun seuil ne gagne à tous les coups. À 1 %, on oublie une variable utile dans 16 études ; à 20 %, une variable inutile s'invite dans 73. Et le seuil de 5 % laisse passer un intrus 24 fois sur 100, et non 5 : chacune des sept variables inutiles tente sa chance.
+
+# %% [markdown] tags=["slide"]
 # ### Un critère est un test déguisé
 #
 # Ajouter une variable fait baisser le critère de pénalité $k$ lorsque
@@ -422,9 +463,10 @@ by_tests.plot("residuals")
 #
 # Si la variable est inutile et $n$ assez grand, le membre de gauche suit à peu près une loi $\chi^2(1)$.
 
-# %% tags=["fragment"]
-from scipy.stats import chi2
+# %% [markdown]
+# `chi2.sf(k, df=1)` est la probabilité que cette loi dépasse $k$ : c'est le risque de faire entrer une variable inutile.
 
+# %% tags=["fragment", "output-only"]
 print(f"Seuil de l'AIC : {chi2.sf(2, df=1):.3f} ; du BIC : {chi2.sf(np.log(n), df=1):.3f}")
 
 # %% [markdown]
@@ -503,7 +545,7 @@ vt.exercise("6.8").check(stepwise_selection)
 # - Pas à pas, on change **une variable à la fois**, tant que le critère s'améliore.
 # - C'est rapide, mais l'optimum n'est que **local**.
 # - Dans les deux sens, une variable entrée peut ressortir.
-# - Le BIC s'arrête en général plus tôt que l'AIC.
+# - Le BIC retient en général moins de variables que l'AIC.
 # - Sur `immuno`, l'AIC retient IL12, IL4, IL6 et IL5 ; le BIC écarte IL5.
 
 # %% [markdown]

@@ -26,19 +26,19 @@ immuno = vt.load_data("immuno")  # données reconstruites : voir la leçon 1
 #
 # Les recherches pas à pas ont désigné deux modèles. **Lequel remettre aux immunologistes ?**
 
-# %% tags=["fragment", "output-only"]
+# %% tags=["fragment", "folded"]
 searches = {
     "ascendante": ("forward", "null"),
     "descendante": ("backward", "full"),
-    "deux sens, depuis M1": ("both", "null"),
-    "deux sens, depuis le complet": ("both", "full"),
+    "deux sens, de M1": ("both", "null"),
+    "deux sens, du complet": ("both", "full"),
 }
 results = pd.DataFrame(index=list(searches), columns=["AIC", "BIC"])
 for label, (direction, start) in searches.items():
     for name in results.columns:
         path = vt.step("IFNg ~ .", immuno, direction=direction, criterion=name, start=start)
-        results.loc[label, name] = " + ".join(sorted(path.terms))
-results
+        results.loc[label, name] = ", ".join(sorted(path.terms))
+results.rename_axis(columns="immuno (reconstruit)")
 
 # %% [markdown]
 # Quel que soit le chemin, l'AIC garde IL5 et le BIC l'écarte. L'enjeu est concret : chaque signal retenu demandera une expérience de validation coûteuse. Un algorithme propose des candidats ; c'est à vous de les examiner.
@@ -57,7 +57,7 @@ bic_model
 # %% [markdown]
 # Sans IL5, les trois coefficients sont positifs et significatifs. On perd peu : le $R^2$ passe de 0,3007 à 0,2850, et l'écart type résiduel de 1,229 à 1,236. Le `summary` de R affiche aussi les quantiles des résidus ; les voici.
 
-# %% tags=["slide"]
+# %% tags=["folded"]
 residuals = pd.DataFrame({"modèle AIC": aic_model.resid, "modèle BIC": bic_model.resid})
 quantiles = residuals.quantile([0, 0.25, 0.5, 0.75, 1]).round(4)
 quantiles.index = ["Minimum", "1er quartile", "Médiane", "3e quartile", "Maximum"]
@@ -94,12 +94,13 @@ vt.explore(full, examples=finalists)
 # $$T_n = \frac{(SCR_0 - SCR_1)\,/\,(q_1 - q_0)}{SCR_1\,/\,(n - q_1 - 1)} \underset{H_0}{\sim} \mathcal{F}(q_1 - q_0,\ n - q_1 - 1)$$
 
 # %% [markdown]
-# Le numérateur est la baisse de $SCR$ par coefficient ajouté. Le dénominateur estime $\sigma^2$ dans le **grand** modèle, valable sous les deux hypothèses. Si les variables ajoutées sont inutiles, le numérateur estime lui aussi $\sigma^2$, et le rapport est de l'ordre de 1. On rejette donc $H_0$ pour les **grandes** valeurs de $T_n$ : la p-valeur est l'aire à droite, que donne `stats.f.sf` (*survival function*).
+# C'est le test de la leçon 2. Le numérateur est la baisse de $SCR$ par coefficient ajouté. Le dénominateur estime $\sigma^2$ dans le **grand** modèle, valable sous les deux hypothèses. Si les variables ajoutées sont inutiles, le numérateur estime lui aussi $\sigma^2$, et le rapport est de l'ordre de 1. On rejette donc $H_0$ pour les **grandes** valeurs de $T_n$ : la p-valeur est l'aire à droite, que donne `stats.f.sf` (*survival function*).
 
 # %% tags=["slide"]
 gain = bic_model.ssr - aic_model.ssr
 fisher = (gain / (4 - 3)) / (aic_model.ssr / (100 - 4 - 1))
-print(f"Baisse de SCR : {gain:.3f} ; F = {fisher:.4f} ; p-valeur : {stats.f.sf(fisher, 1, 95):.3f}")
+tail = stats.f.sf(fisher, 1, 95)
+print(f"Baisse de SCR : {gain:.3f} ; F = {fisher:.4f} ; p-valeur : {tail:.3f}")
 
 # %% [markdown]
 # `vt.anova` fait le même calcul, après avoir vérifié que les modèles sont emboîtés et ajustés sur les mêmes lignes.
@@ -120,12 +121,15 @@ vt.anova(bic_model, aic_model)
 # %% [markdown]
 # > **Si vous avez le polycopié.** Il écrit l'emboîtement dans l'autre sens, et omet $\beta$ dans le modèle final, qui a bien une constante. R y arrondit la SCR à 146.74, contre 146.73 ici.
 #
-# Une dernière vérification : en retirant IL1 puis IL5, n'a-t-on pas perdu, au total, quelque chose d'important ? Comparons le modèle retenu au modèle complet. Deux coefficients sont testés à la fois, ce qu'un test de Student ne sait pas faire.
+# ### Une dernière vérification
+#
+# En retirant IL1 puis IL5, n'a-t-on pas perdu, au total, quelque chose d'important ? Comparons le modèle retenu au modèle complet. Deux coefficients sont testés à la fois, ce qu'un test de Student ne sait pas faire.
 
 # %% tags=["slide"]
 gain = bic_model.ssr - full.ssr
 fisher = (gain / (5 - 3)) / (full.ssr / (100 - 5 - 1))
-print(f"Baisse de SCR : {gain:.4f} ; F = {fisher:.4f} ; p-valeur : {stats.f.sf(fisher, 2, 94):.4f}")
+tail = stats.f.sf(fisher, 2, 94)
+print(f"Baisse de SCR : {gain:.4f} ; F = {fisher:.4f} ; p-valeur : {tail:.4f}")
 vt.anova(full, bic_model)
 
 # %% [markdown]
@@ -205,11 +209,13 @@ vt.exercise("7.3").check(nested_test)
 # | Points influents | aucun grand résidu à fort levier |
 
 # %% [markdown]
-# Deux mots de vocabulaire. Le **levier** $h_i$, entre 0 et 1, mesure à quel point les variables explicatives de l'observation $i$ sont éloignées de celles des autres ; il vaut en moyenne $(q+1)/n$. Le **résidu standardisé** est le résidu divisé par son écart type estimé, $S\sqrt{1-h_i}$ : environ 95 % d'entre eux devraient tomber entre −2 et 2.
+# Deux mots de vocabulaire. Le **levier** $h_i$, entre 0 et 1, mesure à quel point les variables explicatives de l'observation $i$ sont éloignées de celles des autres ; il vaut en moyenne $(q+1)/n$. Le **résidu standardisé** est le résidu divisé par son écart type estimé, $S\sqrt{1-h_i}$ : environ 95 % d'entre eux devraient tomber entre −2 et 2. Le graphique de **normalité** range ces résidus par ordre croissant, et place chacun face à la valeur qu'une loi normale donnerait au même rang.
+#
+# ### Quatre défauts à reconnaître
 #
 # Pour reconnaître un défaut, il faut l'avoir déjà vu. Simulons quatre jeux de données qui en ont chacun un, et ajustons-leur une droite.
 
-# %%
+# %% tags=["folded"]
 generator = np.random.default_rng(0)
 x, noise = generator.uniform(0, 4, size=120), generator.normal(size=120)
 flawed = {
@@ -220,7 +226,7 @@ flawed = {
 }
 fits = [vt.lm("y ~ x", pd.DataFrame({"x": a, "y": b})) for a, b in flawed.values()]
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 curved, skewed, funnel, pulled = fits
 normal = stats.norm.ppf((np.arange(120) + 0.5) / 120)
 r = [fit.get_influence().resid_studentized_internal for fit in fits]  # résidus standardisés
@@ -243,9 +249,13 @@ figure
 # - **Un nuage qui monte** : la dispersion grandit avec la valeur ajustée. Sur le graphique de linéarité, les résidus s'ouvriraient en **entonnoir**. Les erreurs types sont faussées ; là encore, pensez au logarithme.
 # - **Un point isolé**, à fort levier et à grand résidu : il tire la droite à lui seul. Vérifiez la donnée, puis refaites l'analyse sans lui pour mesurer son poids.
 #
-# Aucun de ces graphiques ne vérifie l'**indépendance** : elle se juge sur la façon dont les données ont été recueillies. Passons à notre modèle.
+# Aucun de ces graphiques ne vérifie l'**indépendance** : elle se juge sur la façon dont les données ont été recueillies.
+#
+# ### Les résidus du modèle retenu
+#
+# La méthode `plot` d'un modèle trace les quatre graphiques.
 
-# %% tags=["slide"]
+# %% tags=["slide", "output-only"]
 bic_model.plot()
 
 # %% [markdown]
@@ -276,12 +286,12 @@ vt.exercise("7.4").check(flaw)
 # %% [markdown] tags=["slide"]
 # ## 4. Des p-valeurs trop belles
 #
-# Un test suppose le modèle choisi **avant** de voir les données. Or nous avons gardé ces variables **parce qu'**elles s'ajustaient bien.
+# Un test suppose le modèle choisi **avant** de voir les données. Or nous avons gardé ces variables **parce qu'elles s'ajustaient bien**.
 #
 # Que donne la même démarche sur du pur bruit ?
 
 # %% [markdown]
-# Simulons 100 études où la réponse ne dépend d'**aucune** des 20 variables (`coef=[]`). Dans chacune, faisons le test global de Fisher à 5 %, d'abord sur le modèle complet, puis sur le modèle choisi par l'AIC. Un test honnête se trompe environ 5 fois sur 100.
+# Simulons 100 études où la réponse ne dépend d'**aucune** des 20 variables (`coef=[]`). Dans chacune, faisons le test global de Fisher à 5 %, d'abord sur le modèle complet, puis sur le modèle choisi par l'AIC. Un test honnête se trompe environ 5 fois sur 100. Sa p-valeur est dans `f_pvalue` ; ajouter une comparaison à un compteur l'augmente de 1 quand elle est vraie.
 
 # %% tags=["slide"]
 before = after = 0
@@ -358,7 +368,7 @@ players = hitters.dropna()
 print(len(players), "lignes complètes")
 
 # %% [markdown]
-# Les trois facteurs ont deux modalités : chacun coûtera un coefficient. Le salaire manque pour 59 joueurs, et `dropna` garde les 263 autres. Ceux que l'on écarte ressemblent-ils à ceux que l'on garde ?
+# Les trois facteurs ont deux modalités : chacun coûtera un coefficient. Le salaire manque pour 59 joueurs, et `dropna` garde les 263 autres. Ceux que l'on écarte ressemblent-ils à ceux que l'on garde ? `np.where` est le `ifelse` de R, et `groupby` fait un calcul par groupe.
 
 # %%
 status = np.where(hitters["Salary"].isna(), "salaire inconnu", "salaire connu")
@@ -367,7 +377,7 @@ hitters.groupby(status)[["AtBat", "Hits", "Years"]].median()
 # %% [markdown]
 # Non : ils ont beaucoup moins joué (249 passages à la batte en médiane, contre 413). Nos conclusions vaudront pour les joueurs dont le salaire est connu.
 #
-# Ici, seule la réponse a des trous, et tous les modèles perdent les mêmes lignes. C'est plus sournois quand ils sont dans une variable explicative : le modèle qui la contient est ajusté sur moins de lignes, sa $SCR$ a moins de termes, et son critère n'est plus comparable aux autres. **Tous les modèles comparés doivent utiliser les mêmes lignes.** `vt.step` et `vt.regsubsets` y veillent ; avec statsmodels, c'est à vous de le faire.
+# Ici, seule la réponse a des trous, et tous les modèles perdent les mêmes lignes. C'est plus sournois quand ils sont dans une variable explicative : le modèle qui la contient est ajusté sur moins de lignes, sa $SCR$ a moins de termes, et son critère n'est plus comparable aux autres. **Tous les modèles comparés doivent utiliser les mêmes lignes.** `vt.step` et `vt.regsubsets` y veillent (leçon 5) ; avec statsmodels, c'est à vous de le faire.
 #
 # ### Exercice 7.5 · Les lignes communes
 #
@@ -390,8 +400,8 @@ vt.exercise("7.5").check(common_rows)
 
 # %% tags=["fragment"]
 subsets = vt.regsubsets("Salary ~ .", players, nbest=5)
-for name in ("bic", "cp", "adj_r2"):
-    print(f"{name:6} retient {len(subsets.best(name))} variables")
+for name, label in {"bic": "BIC", "cp": "Cp", "adj_r2": "R² ajusté"}.items():
+    print(f"Le {label} retient {len(subsets.best(name))} variables")
 
 # %% [markdown]
 # Les critères ne sont plus d'accord du tout : 6, 10 ou 11 variables.
@@ -405,30 +415,42 @@ for name in ("bic", "cp", "adj_r2"):
 # %% tags=["slide", "output-only"]
 vt.explore(subsets, criterion="bic")
 
-# %%
-subsets.table.drop_duplicates("size").set_index("size").loc[6:11, ["adj_r2", "cp", "bic"]].round(3)
+# %% tags=["folded"]
+headers = {"size": "Taille", "terms": "Variables", "adj_r2": "R² ajusté", "cp": "Cp", "bic": "BIC"}
+leaders = subsets.table.drop_duplicates("size").rename(columns=headers)
+leaders.set_index("Taille").loc[6:11, ["R² ajusté", "Cp", "BIC"]].round(3)
 
 # %% [markdown]
-# Les tailles 6 et 8 sont presque à égalité (3817,785 et 3818,087) ; un écart de BIC inférieur à 2 ne départage pas vraiment deux modèles. De 6 à 7, deux variables sortent et trois entrent : les totaux de carrière, très corrélés, se remplacent les uns les autres. Et de 8 à 11 variables, le $R^2_{aj}$ ne passe que de 0,514 à 0,523. Il n'y a pas *un* bon modèle, mais un plateau de modèles comparables. Qu'aurait trouvé une recherche pas à pas ?
+# Les tailles 6 et 8 sont presque à égalité (3817,785 et 3818,087) ; un écart de BIC inférieur à 2 ne départage pas vraiment deux modèles. De 6 à 7, deux variables sortent et trois entrent : les totaux de carrière, très corrélés, se remplacent les uns les autres. Et de 8 à 11 variables, le $R^2_{aj}$ ne passe que de 0,514 à 0,523. Il n'y a pas *un* bon modèle, mais un plateau de modèles comparables.
+#
+# ### Et pas à pas ?
+#
+# Lançons la recherche dans les deux sens, depuis chaque extrémité.
 
 # %% tags=["slide"]
-for start in ("null", "full"):
-    path = vt.step("Salary ~ .", players, direction="both", criterion="BIC", start=start)
-    print(f"Départ {start} : BIC = {vt.bic(path.model):.3f}\n  {' + '.join(sorted(path.terms))}")
+for start, label in {"null": "nul", "full": "complet"}.items():
+    path = vt.step("Salary ~ .", players, criterion="BIC", start=start)
+    print(f"Depuis le modèle {label} :", ", ".join(sorted(path.terms)))
+    print(f"  BIC de step : {path.value:.3f} ; de regsubsets : {vt.bic(path.model):.3f}")
+
+# %% [markdown] tags=["fragment"]
+# **Un modèle, deux BIC** : `step` et `regsubsets` n'ont pas la même échelle. Ne comparez jamais un nombre de l'un à un nombre de l'autre.
 
 # %% [markdown]
-# Depuis le modèle nul, elle atteint l'optimum. Depuis le modèle complet, elle s'arrête sur un optimum local à huit variables, à peine moins bon. Nous affichons `vt.bic`, et non `path.value`, pour rester sur l'échelle de `regsubsets` (leçon 5). Le widget, lui, garde l'échelle de `step`. Rejouez-y cette dernière recherche : quelles variables a-t-elle en trop, et pourquoi ne les retire-t-elle pas ?
+# `vt.step` omet la constante $C$ et ne compte pas $\sigma^2$, alors que `vt.regsubsets` et `vt.bic` suivent `BIC()` de R (leçon 5). Le décalage, $C + \ln n$, est le même pour tous les modèles.
+#
+# Depuis le modèle nul, la recherche atteint l'optimum (3817,785). Depuis le modèle complet, elle s'arrête sur un optimum local à huit variables, à peine moins bon. Quelles variables a-t-elle en trop, et pourquoi ne les retire-t-elle pas ? Voici les retraits possibles, sur l'échelle de `step`.
 
 # %%
-vt.explore(path)
+vt.drop1(path.model, criterion="BIC")
 
 # %% [markdown]
-# Pour rejoindre l'optimum, il faudrait retirer `CRuns` **et** `CWalks`. Mais retirer une seule des deux fait monter le BIC, et la recherche s'arrête là.
+# Pour rejoindre l'optimum, il faudrait retirer `CRuns` **et** `CWalks`. Mais retirer une seule des deux fait monter le BIC au-dessus de la ligne `<aucun>`, et la recherche s'arrête là.
 
 # %% [markdown] tags=["slide"]
 # ### Étape 3 · Vérifier
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "output-only"]
 subsets.model("bic").plot()
 
 # %% [markdown]
@@ -444,15 +466,21 @@ log_model = vt.regsubsets("log(Salary) ~ .", players).model("bic")
 log_model
 
 # %% [markdown]
+# ### Les résidus, après le logarithme
+#
 # Il ne reste que trois variables, et l'ancienneté fait son entrée. Ne comparez pas le BIC ou le $R^2$ de ce modèle à ceux du précédent : ils portent sur deux réponses différentes. Ce sont les résidus qui jugent la transformation.
 
-# %% tags=["slide"]
+# %% tags=["slide", "output-only"]
 log_model.plot()
 
 # %% [markdown]
-# L'entonnoir a disparu. Il reste une **courbure**, en haut à gauche, et deux joueurs très mal prédits, 217 et 295. Pour trouver d'où vient une courbure, on trace les résidus en fonction de chaque variable. Voici l'ancienneté.
+# L'entonnoir a disparu. Il reste une **courbure**, en haut à gauche, et deux joueurs très mal prédits, 217 et 295.
+#
+# ### D'où vient la courbure ?
+#
+# Pour le savoir, on trace les résidus en fonction de chaque variable. Voici l'ancienneté.
 
-# %% tags=["slide", "output-only"]
+# %% tags=["slide", "folded"]
 figure, axes = vt.figure()
 axes.plot(players["Years"], log_model.resid, ".", alpha=0.6)
 axes.plot(log_model.resid.groupby(players["Years"]).median(), label="Médiane par ancienneté")
@@ -462,13 +490,17 @@ axes.legend()
 figure
 
 # %% [markdown]
-# Le modèle surestime les débutants et les vétérans : le salaire grimpe vite les premières années, puis plafonne. Remplaçons `Years` par son logarithme, et regardons cette fois les quatre meilleurs modèles.
+# Le modèle surestime les débutants et les vétérans : le salaire grimpe vite les premières années, puis plafonne.
+#
+# ### Avec le logarithme de l'ancienneté
+#
+# Remplaçons `Years` par son logarithme, et regardons cette fois les quatre meilleurs modèles : `nsmallest(4, "bic")` garde les quatre lignes de plus petit BIC.
 
 # %% tags=["slide"]
 scope = "log(Salary) ~ . - Years + log(Years)"
 podium = vt.regsubsets(scope, players, nbest=3).table.nsmallest(4, "bic")
 print(f"BIC précédent : {vt.bic(log_model):.1f}")
-podium[["size", "terms", "bic"]].round(1)
+podium[["size", "terms", "bic"]].round(1).rename(columns=headers)
 
 # %% [markdown]
 # La réponse est la même qu'à l'instant, donc les BIC se comparent : on gagne plus de 50 points. **Bien écrire une variable a rapporté bien plus que d'hésiter entre les premiers du classement**, qui se tiennent en un point. Comme pour `immuno`, prenons le plus simple d'entre eux, et comparons-le au modèle complet.
@@ -485,13 +517,15 @@ final.plot()
 # %% [markdown]
 # La courbure s'est nettement atténuée. Mais cette fois, le test est significatif (0,009) : prises ensemble, les 16 variables écartées apportent encore quelque chose. Ce n'est pas contradictoire, car le BIC est plus sévère qu'un test à 5 %. Nous voulions un modèle court : nous le gardons, et nous dirons ce qu'il laisse de côté.
 #
+# ### Sans les deux lignes suspectes
+#
 # Restent nos deux joueurs. `.loc` affiche des lignes d'après leur numéro.
 
 # %%
 players.loc[[217, 295], ["Salary", "Years", "AtBat", "Hits", "CAtBat", "PutOuts"]]
 
 # %% [markdown]
-# Plus de deux millions de dollars pour 41 passages à la batte dans toute une carrière ; 692 retraits en défense pour un joueur qui n'aurait frappé que 19 fois : ces lignes ressemblent à des erreurs de saisie. On ne supprime pas une ligne parce qu'elle gêne, mais on regarde si la conclusion en dépend.
+# Plus de deux millions de dollars pour 41 passages à la batte dans toute une carrière ; 692 retraits en défense pour un joueur qui ne serait passé que 19 fois à la batte : ces lignes ressemblent à des erreurs de saisie. On ne supprime pas une ligne parce qu'elle gêne, mais on regarde si la conclusion en dépend.
 
 # %% tags=["slide"]
 vt.regsubsets(scope, players.drop([217, 295])).model("bic")
@@ -512,12 +546,12 @@ vt.exercise("7.6").check(increase)
 # %% [markdown] tags=["solution"]
 # Ajouter $30\,\hat\alpha$ au logarithme multiplie le salaire par $e^{30\hat\alpha}$. Lire directement $30\,\hat\alpha$ comme un pourcentage n'est une bonne approximation que pour de petites variations.
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ### Étape 5 · Conclure
 #
-# Le même calcul donne des effets que tout le monde peut comprendre. Doubler l'ancienneté ajoute $\hat\alpha \ln 2$ au logarithme, donc multiplie le salaire par $2^{\hat\alpha}$.
+# Traduisons les coefficients en effets que tout le monde peut comprendre. Doubler l'ancienneté ajoute $\hat\alpha \ln 2$ au logarithme, donc multiplie le salaire par $2^{\hat\alpha}$.
 
-# %%
+# %% tags=["fragment", "output-only"]
 print(f"Ancienneté doublée : salaire × {2 ** final.params['log(Years)']:.2f}")
 print(f"10 points marqués de plus : salaire × {np.exp(10 * final.params['Runs']):.2f}")
 print(f"Un écart type résiduel : salaire × {np.exp(np.sqrt(final.scale)):.2f}")
@@ -574,7 +608,7 @@ vt.exercise("7.7").check(selected)
 # summary(final)
 # ```
 #
-# Sans `nvmax = 19`, `regsubsets` s'arrêterait à huit variables. R numérote les lignes à partir de 1 : nos joueurs 217 et 295 y sont les 218 et 296. Enfin, son `anova` ne vérifie pas que les modèles sont emboîtés.
+# Sans `nvmax = 19`, `regsubsets` s'arrêterait à huit variables. Son `resume$bic` est encore décalé d'une autre constante : seul le classement se compare. R numérote les lignes à partir de 1 : nos joueurs 217 et 295 y sont les 218 et 296. Enfin, son `anova` ne vérifie pas que les modèles sont emboîtés.
 #
 # ## Quiz
 

@@ -17,6 +17,7 @@ def test_explore_opens_it_and_every_control_acts(immuno):
     browser = vt.explore(immuno, criterion="BIC")
     assert isinstance(browser, SubsetBrowser)
     assert "Données reconstruites" in browser.panel.value
+    assert "modèles conservés" in dict(browser.frames())["BIC"]
     drive(browser)
 
 
@@ -41,7 +42,8 @@ def test_criteria_disagree_on_hitters():
     frames = dict(browser.frames())
     for label, size in {"BIC": 6, "Cp": 10, "R² ajusté": 11, "R²": 19}.items():
         assert f", de taille {size} ;" in frames[label]
-    assert "8 modèles conservés, dont voici les 5 meilleurs" in frames["BIC"]
+    assert "8 modèles conservés, dont voici les 5 meilleurs" in browser.panel.value
+    assert "modèles conservés" not in frames["BIC"]
 
 
 def test_winner_is_shown_when_a_costly_factor_took_its_place_in_the_table():

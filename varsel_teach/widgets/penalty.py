@@ -86,7 +86,7 @@ def staircase_chart(fits: NestedFits, draw: int, k: float) -> str:
 
 
 def shares_table(fits: NestedFits, rule: str, k: float) -> Table:
-    penalties = {name: fits.named_penalties[name] for name in RULES} | {rule: k}
+    penalties = {name: fits.named_penalties[name] for name in ("AIC", "BIC")} | {rule: k}
     table = pd.DataFrame(
         [(price, *(100 * fits.shares(price))) for price in penalties.values()],
         index=[LABELS.get(name, "Votre k") for name in penalties],

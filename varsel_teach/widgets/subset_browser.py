@@ -14,6 +14,7 @@ from varsel_teach.widgets.base import Explorer, checkbox, chips, menu, row, scal
 MAX_MODELS_LISTED = 5
 MAX_POINTS_PER_SIZE = 150
 MAX_CHIPS = 30
+MAX_SIZES_BESIDE_LISTING = 10
 
 
 class SubsetBrowser(Explorer):
@@ -33,8 +34,10 @@ class SubsetBrowser(Explorer):
         criterion = require_scale(subsets, criterion)
         super().__init__()
         self.subsets, self.notes = subsets, subsets.notes
+        self._with_listing = True
         criteria = {HEADERS[name]: name for name in defined_scales(subsets)}
         sizes = {str(size): size for size in subsets.table_with_null["size"].tolist()}
+        self._narrow = len(sizes) <= MAX_SIZES_BESIDE_LISTING
         self.criterion = menu("Critère", criteria, criterion)
         self.size = scale("Taille", sizes, len(subsets.best(criterion)))
         self.zoom = checkbox("Zoom sur les meilleurs")
@@ -56,7 +59,7 @@ class SubsetBrowser(Explorer):
             f"{HEADERS[name]} : à {direction}",
             "Taille (nombre de termes)",
             "",  # the title names it, and a large SCR needs the whole margin
-            (400 if len(leaders) <= 10 else 620, 270),
+            (400 if self._narrow else 620, 270),
             ticks(sizes, integer=True),
         )
         chart.box((size - 0.4, size + 0.4), heights, ORANGE, 0.12)
@@ -93,9 +96,18 @@ class SubsetBrowser(Explorer):
         return (
             title(f"Meilleur de taille {size} (point orange) · {HEADERS[name]} = {value}").html()
             + f"<p>{terms}</p>"
-            + row(self._chart(models), self._listing(rivals))
+            + row(self._chart(models), self._listing(rivals) if self._with_listing else "")
             + Paragraph(verdict, "box right").html()
         )
+
+    def frames(self) -> list[tuple[str, str]]:
+        # Under a wide chart, the listing would run off a slide.
+        with self.batch():
+            self._with_listing = self._narrow
+            try:
+                return super().frames()
+            finally:
+                self._with_listing = True
 
     def presets(self) -> dict[str, dict[object, object]]:
         first = self.criterion.value

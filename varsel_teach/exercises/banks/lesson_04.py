@@ -55,6 +55,7 @@ def likelihood_ratio() -> Number:
         ratio,
         [
             (high.sum() / low.sum(), "Les densités se multiplient ; vous les avez additionnées."),
+            (log(ratio), "C'est le logarithme du quotient ; on demande le quotient lui-même."),
             (1 / ratio, "Le quotient est à l'envers."),
             (high.prod() - low.prod(), "C'est une différence ; on demande un quotient."),
             (high.prod(), "C'est la vraisemblance d'une seule des deux moyennes."),
@@ -113,6 +114,12 @@ def log_likelihood() -> Function:
                 "Vous multipliez par la variance : il manque des parenthèses au dénominateur.",
             ),
             (
+                lambda y, x, beta, alpha, v: (
+                    constant(len(y), v) - np.sum(y - beta - alpha * x) ** 2 / (2 * v)
+                ),
+                "C'est le carré de la somme des écarts ; il faut la somme de leurs carrés.",
+            ),
+            (
                 written(lambda n, s, v: constant(1, v) - s / (2 * v)),
                 "Le terme en ln(2πσ²) revient une fois par observation : il manque n.",
             ),
@@ -162,8 +169,8 @@ def expected_estimate() -> Number:
 
 @bank.exercise(
     "4.7",
-    "Les degrés de liberté valent n − p − 1 : déduisez-en n. Le carré de l'erreur type "
-    "résiduelle vaut SCR / (n − p − 1) : déduisez-en la SCR.",
+    "Les degrés de liberté valent n − p − 1 : déduisez-en n. Le carré de l'écart type "
+    "résiduel vaut SCR / (n − p − 1) : déduisez-en la SCR.",
     "Reportez n et la SCR dans la formule encadrée de la section 7.",
 )
 def log_likelihood_from_r() -> Number:
@@ -176,10 +183,10 @@ def log_likelihood_from_r() -> Number:
     return Number(
         fit.llf,
         [
-            (maximum(n, fit.scale), "L'erreur type de R divise la SCR par n − p − 1, pas par n."),
+            (maximum(n, fit.scale), "Dans summary, R divise la SCR par n − p − 1, pas par n."),
             (maximum(df, fit.scale), "Les degrés de liberté ne sont pas le nombre d'observations."),
             (maximum(n - 1, fit.ssr / (n - 1)), "Recomptez n : la constante coûte aussi un degré."),
-            (maximum(n, sqrt(fit.scale) * df / n), "L'erreur type doit être élevée au carré."),
+            (maximum(n, sqrt(fit.scale) * df / n), "L'écart type doit être élevé au carré."),
             (-n / 2 * log(fit.ssr / n), "Il manque le second terme, celui qui contient 2π."),
         ],
         tolerance=2e-4,  # the statement gives the standard error to four digits
@@ -242,7 +249,7 @@ bank.question(
     wrong={
         "Sur la variance, qu'il estime plus grande.": "Diviser par n donne moins.",
         "Sur les pentes, qu'il rapproche de zéro.": "Ce sont celles des moindres carrés.",
-        "Sur rien.": "Les coefficients sont les mêmes, mais il y a un paramètre de plus.",
+        "Sur les pentes, qu'il éloigne de zéro.": "Maximiser ln L, c'est minimiser les carrés.",
     },
 )
 bank.question(

@@ -11,10 +11,10 @@ from varsel_teach.data.bundled import load_data
 from varsel_teach.data.simulation import simulate
 from varsel_teach.exercises.bank import Bank
 from varsel_teach.exercises.function import Function
-from varsel_teach.exercises.numeric import Number
-from varsel_teach.exercises.verbal import Choice, Terms
+from varsel_teach.exercises.numeric import Number, Numbers
+from varsel_teach.exercises.verbal import Terms
 from varsel_teach.experiments.penalty import nested_rss
-from varsel_teach.models.comparison import aic, bic, extract_aic
+from varsel_teach.models.comparison import aic, bic
 from varsel_teach.models.criteria import PENALTIES
 from varsel_teach.models.fitting import lm
 from varsel_teach.selection.subsets import regsubsets
@@ -72,27 +72,27 @@ def hannan_quinn_threshold() -> Number:
 
 @bank.exercise(
     "5.3",
-    "Ramenez les trois nombres sur une même échelle, par exemple celle de AIC() dans R.",
+    "Dans le tableau de la section 3, qu'est-ce qui sépare chaque formule de celle de AIC() ?",
     "De step à statsmodels, ajoutez C = n (1 + ln 2π). De statsmodels à R, ajoutez le prix de σ².",
 )
-def three_conventions() -> Choice:
-    swiss = load_data("swiss")
-    fits = {
-        "Alice": lm("Fertility ~ Education + Catholic + Infant.Mortality", swiss),
-        "Bilal": lm("Fertility ~ .", swiss),
-        "Chloé": lm("Fertility ~ . - Examination", swiss),
-    }
-    common = pd.Series({name: aic(fit) for name, fit in fits.items()})
-    half_converted = pd.Series({**common, "Bilal": fits["Bilal"].aic})
-    announced = pd.Series({**half_converted, "Alice": extract_aic(fits["Alice"])})
-    return Choice(
-        str(common.idxmin()),
-        list(fits),
-        [
-            (announced.idxmin(), "Son nombre est le plus petit, mais step omet la constante C."),
-            (half_converted.idxmin(), "statsmodels et R comptent-ils les mêmes paramètres ?"),
-        ],
-    )
+def three_conventions() -> Numbers:
+    n, announced = 47, np.array([193.29, 324.07, 325.24])
+    constant = np.array([n * (1 + log(2 * pi)), 0, 0])
+    variance = np.array([2, 2, 0])
+    on_r_scale = announced + constant + variance
+
+    def named(values: np.ndarray) -> pd.Series:
+        return pd.Series(values, ["Alice", "Bilal", "Chloé"])
+
+    mistakes = [
+        (announced, "Ce sont les nombres annoncés : deux d'entre eux sont à convertir."),
+        (announced + constant, "C est bien ajoutée. Mais R compte un paramètre de plus."),
+        (announced + variance, "Il manque à Alice la constante C, que step omet."),
+        (on_r_scale - [2, 0, 0], "Revoyez Alice : step ne compte pas non plus σ²."),
+        (on_r_scale - [0, 2, 0], "Revoyez Bilal : statsmodels ne compte pas σ²."),
+        (on_r_scale - 2, "C'est l'échelle de statsmodels ; on attend celle de R."),
+    ]
+    return Numbers(named(on_r_scale), [(named(values), why) for values, why in mistakes])
 
 
 @bank.exercise(
@@ -210,6 +210,10 @@ def best_size() -> Function:
         ],
         [
             (lambda rss, n, k: size(rss, n, 2), "Votre fonction ignore k : c'est toujours l'AIC."),
+            (
+                lambda rss, n, k: size(rss, n, n * k),
+                "Il manque le facteur n devant le logarithme.",
+            ),
             (lambda *case: size(*case) + 1, "Vous comptez les coefficients, pas les variables."),
             (lambda *case: values(*case).argmax(), "Le critère se minimise."),
             (
@@ -229,9 +233,12 @@ bank.question(
     right="Rien, sans un autre modèle auquel le comparer.",
     because="La valeur dépend des unités et de la convention : seuls les écarts ont un sens.",
     wrong={
-        "Le modèle est excellent.": "Changer l'unité de la réponse suffit à rendre un AIC négatif.",
+        "Le modèle s'ajuste très bien aux données.": (
+            "Changer l'unité de la réponse suffit à rendre un AIC négatif."
+        ),
         "Le calcul est faux, car un AIC est toujours positif.": "ln(SCR/n) peut être négatif.",
-        "Le modèle a trop de variables.": "Un AIC seul ne dit rien de la bonne taille.",
+        "La pénalité l'emporte : il a trop de "
+        "variables.": "Un AIC seul ne dit rien de la bonne taille.",
     },
 )
 bank.question(
@@ -265,7 +272,7 @@ bank.question(
         "Les deux critères finissent par le trouver.": (
             "Le prix de l'AIC reste 2 : le hasard continue de le dépasser de temps en temps."
         ),
-        "Le BIC finit par ne plus garder aucune variable.": (
+        "L'AIC finit par le trouver ; le BIC, trop sévère, oublie des variables.": (
             "Le gain d'une variable utile grandit comme n, bien plus vite que ln n."
         ),
         "La pénalité du BIC s'efface, et il choisit le modèle complet.": "ln n augmente avec n.",

@@ -101,7 +101,11 @@ def nested_test() -> Function:
 def diagnosis() -> Choice:
     return Choice(
         "variance",
-        {"courbure": ["linéarité"], "variance": ["entonnoir"], "aucun": ["aucune"]},
+        {
+            "courbure": ["linéarité"],
+            "variance": ["entonnoir", "hétéroscédasticité"],
+            "aucun": ["aucune"],
+        },
         [
             ("courbure", "La tendance s'écarte peu de zéro, au regard de l'épaisseur du nuage."),
             ("aucun", "Le nuage a-t-il la même épaisseur à gauche et à droite ?"),
@@ -210,7 +214,7 @@ bank.question(
             "Ce risque ne vaut que pour un test décidé avant de voir les données."
         ),
         "Les 46 autres sont sans effet.": "Une variable utile peut être masquée par sa doublure.",
-        "Le modèle est validé.": "Ces tests ne vérifient ni la sélection ni les hypothèses.",
+        "Du pur bruit en donnerait une au plus.": "À 5 %, on en attend déjà 2 ou 3 sur 50.",
     },
 )
 bank.question(
@@ -221,7 +225,8 @@ bank.question(
         "Retirer les lignes de plus grand résidu, jusqu'à ce qu'il disparaisse.": (
             "Ce serait adapter les données au modèle."
         ),
-        "Remplacer le BIC par l'AIC.": "Les deux supposent une variance constante.",
+        "Refaire la sélection avec l'AIC, moins sévère que "
+        "le BIC.": "Les deux supposent une variance constante.",
         "Rien, si le R² est élevé.": "Le R² ne dit rien des hypothèses sur les erreurs.",
     },
 )
@@ -232,7 +237,8 @@ bank.question(
     because="La log-vraisemblance est une somme sur les lignes : il faut les mêmes des deux côtés.",
     wrong={
         "La garder, puisque l'AIC baisse.": "La perte de 30 lignes peut tout expliquer.",
-        "Comparer plutôt les BIC.": "Le BIC dépend lui aussi des lignes utilisées.",
+        "Comparer plutôt les BIC, qui tiennent "
+        "compte de n.": "Le BIC dépend lui aussi des lignes utilisées.",
         "Remplacer les valeurs manquantes par des zéros.": "Ce serait inventer des mesures.",
     },
 )
