@@ -22,6 +22,7 @@ def data():
         ("b * a", "b a b:a"),
         ("(a + b + c)^2 - c:a", "a b c a:b b:c"),
         (".^2", "a b c a:b a:c b:c"),
+        ("np.log(a) + log(a)", "np.log(a)"),
         ("a:b + c + b:a", "c a:b"),
         ("log(a) + I(b^2) + I(b ^ 2) + offset(log(c))", "log(a) I(b^2)"),
     ],

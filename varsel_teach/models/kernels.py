@@ -16,7 +16,8 @@ kernel = njit(cache=True, **_OPTIONS)
 _INNER_OPTIONS: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
 inner = njit(**_INNER_OPTIONS)
 # These allocate nothing, so they need no reference counts, which cost more than a short loop.
-leaf = njit(**_INNER_OPTIONS | {"_nrt": False})
+_LEAF_OPTIONS: dict[str, Any] = _INNER_OPTIONS | {"_nrt": False}
+leaf = njit(**_LEAF_OPTIONS)
 
 
 @leaf

@@ -133,6 +133,7 @@ def parse_call(text: str, columns: Mapping[str, str]) -> Variable:
         if not token["call"]:
             used.append(resolve(name, columns))
             return f"column_{len(used) - 1}"
+        name = name.removeprefix("np.")  # as statsmodels spells it
         if name not in _FUNCTIONS:
             raise VarselError(
                 f"La fonction « {name} » n'est pas disponible dans une formule. "

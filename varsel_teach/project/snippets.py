@@ -49,6 +49,7 @@ def python_code(analysis: Analysis) -> str:
 
 def _r_formula(formula: str) -> str:
     quoted = re.sub(_R_KEYWORDS, lambda match: f"`{match[1]}`" if match[1] else match[0], formula)
+    quoted = re.sub(r"(?<![\w.`])np\.(?=\w+\()", "", quoted)
     return re.sub(r"(?<![\w.`])C\(", "factor(", quoted)
 
 

@@ -207,7 +207,7 @@ def advance(
         positions = order[:count]
         for j in range(count):
             positions[j] = j
-        rank = triangularise(vectors, bounds, positions, basis, np.int64(0))
+        rank = triangularise(vectors, bounds, positions, basis, 0)
         rises, _, directions = score_removals(vectors, bounds, positions, basis, rank)
         stack.rss[depth] = dot(vectors[-1, rank:], vectors[-1, rank:])
         stack.overlap[depth] = _overlap(directions) if 0 < rank == len(vectors) - 1 else np.inf
@@ -217,7 +217,7 @@ def advance(
                 j -= 1
         for j in range(count):
             stack.rises[depth, j] = rises[positions[j]]
-        _copy_terms(stack, draft, positions, np.int64(0), depth)
+        _copy_terms(stack, draft, positions, 0, depth)
         useful = min(useful, count)
         _report_prefixes(stack, depth, useful, basis, records, goal)
         stack.next_child[depth] = min(useful, count - 1) - 1
