@@ -1,5 +1,6 @@
 """LaTeX as MathML, which browsers draw without a script."""
 
+import re
 from xml.etree.ElementTree import tostring
 
 from latex2mathml.converter import convert_to_element
@@ -15,6 +16,7 @@ def mathml(latex: str, display: str = "inline", large: bool = False) -> str:
     try:
         # The converter knows amsmath's align, but not its inner twin.
         source = latex.replace("{aligned}", "{align*}")
+        source = re.sub(r"(\\math(?:cal|bb|bf|rm)) +(\w)", r"\1{\2}", source)  # it needs braces
         root = convert_to_element(source, display="block" if large else display)
     except Exception as error:  # latex2mathml's errors have no common base class
         raise VarselError(f"{unreadable} : vérifiez les accolades et les indices.") from error
