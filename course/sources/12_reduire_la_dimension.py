@@ -10,7 +10,7 @@
 # - choisir des variables sans réponse.
 
 # %% [markdown]
-# **Prérequis :** la sélection pas à pas (leçon 6), ridge, le Lasso et la validation croisée (leçon 8), les fuites (leçon 11). **Durée :** deux heures, avec une pause après la section 5.
+# **Prérequis :** la sélection pas à pas (leçon 6), ridge, le Lasso et la validation croisée (leçon 8), la régression logistique (leçon 9), les fuites (leçon 11). **Durée :** deux heures, avec une pause après la section 5.
 
 # %%
 import numpy as np
@@ -118,9 +118,10 @@ vt.exercise("12.1").check(selected)
 
 # %%
 from sklearn.dummy import DummyRegressor
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 # %% tags=["slide"]
 pair = spectra[["nm1208", "nm1360"]]
@@ -202,7 +203,9 @@ anova = anova.sort_values("F", ascending=False)
 anova.T
 
 # %% [markdown]
-# Toutes, sauf `WCC` (p-valeur de 0,371 ; les autres sont si petites qu'elles s'arrondissent à zéro). On garde les **petites** p-valeurs ; le chapitre de Zoonekynd écrit l'inégalité à l'envers. Mais regardons les corrélations entre les cinq premières.
+# Toutes, sauf `WCC` (p-valeur de 0,371 ; les autres sont si petites qu'elles s'arrondissent à zéro). On garde les **petites** p-valeurs. Mais regardons les corrélations entre les cinq premières.
+#
+# > **Si vous avez le polycopié.** Le chapitre de V. Zoonekynd sur la grande dimension écrit cette inégalité à l'envers.
 
 # %% [markdown] tags=["slide"]
 # ### Le criblage garde les doublons
@@ -271,6 +274,42 @@ vt.exercise("12.3").check(error)
 # %% [markdown] tags=["solution"]
 # Ses 30 colonnes avaient été choisies avec les 60 essences, lignes de test comprises. Dans le pipeline, elles le sont à nouveau dans chaque bloc, avec 48 essences. Ici, le signal est si fort que la fuite change peu le résultat, et ne l'embellit même pas ; mais on ne le sait qu'après avoir fait le bon calcul. Sur du bruit pur, la leçon 11 a montré qu'une telle fuite suffit à fabriquer une découverte.
 
+# %% [markdown]
+# ### Et le criblage par ANOVA ?
+#
+# Jugeons-le de la même façon, en prédisant le sexe des athlètes. Pour un **classifieur**, c'est-à-dire un modèle qui prédit une classe, le score par défaut est la part de bonnes réponses. `StandardScaler` centre et réduit les colonnes ; `LogisticRegression` est la régression logistique de la leçon 9, avec par défaut une légère pénalité ridge. Le concurrent est le pas à pas logistique.
+
+
+# %%
+def percent_right(reducer):
+    model = make_pipeline(StandardScaler(), reducer, LogisticRegression())
+    return 100 * cross_val_score(model, measures, ais["sex"], cv=folds).mean()
+
+
+by_size = pd.Series({k: percent_right(SelectKBest(f_classif, k=k)) for k in range(1, 12)})
+selector = vt.StepwiseSelector("forward", "BIC", family="binomial")
+to_beat = percent_right(selector)
+print(f"ANOVA, k = 3 : {by_size[3]:.1f} %   pas à pas : {to_beat:.1f} %")
+
+# %% [markdown] tags=["slide"]
+# ### L'ANOVA face au pas à pas
+
+# %% tags=["fragment", "output-only", "folded"]
+taken = selector.fit(measures, ais["sex"]).get_feature_names_out()
+figure, panels = vt.figure(1, 2, size=(9.5, 3.2), width_ratios=[4, 3])
+panels[0].bar(anova.index, anova["F"], color=np.where(anova.index.isin(taken), "#d55e00", "grey"))
+panels[0].set(title="En orange, le choix du pas à pas", ylabel="F de l'ANOVA")
+panels[1].plot(by_size, marker="o", label="ANOVA")
+panels[1].axhline(to_beat, color="#d55e00", linestyle="--", label="Pas à pas")
+panels[1].set(
+    xlabel="Nombre k de mesures gardées", ylabel="Sexe bien prédit (%)", xticks=by_size.index
+)
+panels[1].legend()
+figure
+
+# %% [markdown]
+# Les trois premières mesures de l'ANOVA, dont deux font doublon, reconnaissent 94,1 % des athlètes. Le pas à pas atteint 97,5 % : il laisse `Hg` et `Hc`, et va chercher `SSF` et `Fe`, moins bien notées mais complémentaires. Avec quatre mesures ou plus, le criblage fait jeu égal, à deux athlètes près : ici, le problème est facile.
+
 # %% [markdown] tags=["slide"]
 # ## 4. Régresser sur les composantes principales
 #
@@ -292,11 +331,10 @@ vt.exercise("12.3").check(error)
 # La variance vaut alors $\lambda$ : on prend les **vecteurs propres** de $R$, par valeur propre décroissante.
 
 # %% [markdown]
-# C'est l'analyse en composantes principales. Les directions sont orthogonales, et les composantes non corrélées. Les valeurs propres ont pour somme $p$ : $\lambda_m / p$ est la part de variance de la composante $m$. Vérifions que `PCA` fait bien ce calcul. `StandardScaler` centre et réduit, ce que `PCA`, qui se contente de centrer, ne ferait pas ; `eigvalsh` donne les valeurs propres par ordre croissant, et `[::-1]` les retourne.
+# C'est l'analyse en composantes principales. Les directions sont orthogonales, et les composantes non corrélées. Les valeurs propres ont pour somme $p$ : $\lambda_m / p$ est la part de variance de la composante $m$. Vérifions que `PCA` fait bien ce calcul. Comme elle se contente de centrer, `StandardScaler` réduit d'abord les colonnes ; `eigvalsh` donne les valeurs propres par ordre croissant, et `[::-1]` les retourne.
 
 # %%
 from sklearn.decomposition import PCA
-from sklearn.preprocessing import StandardScaler
 
 # %% tags=["slide"]
 Z = StandardScaler().fit_transform(X)
@@ -675,7 +713,7 @@ for label, (table, response, linear) in cases.items():
 contest.round(2)
 
 # %% [markdown]
-# Sur les athlètes, où le lien est presque droit, SIR fait à peine mieux que le pas à pas (3,77 kg contre 3,92). SAVE fait moins bien, et pHd échoue, faute de courbure à mesurer. Sur la parabole, tout s'inverse : SAVE (0,59) et pHd (0,67) approchent l'écart-type du bruit, qui vaut 0,5, tandis que SIR et le modèle linéaire restent à 2,69.
+# Sur les athlètes, où le lien est presque droit, SIR fait à peine mieux que le pas à pas (3,77 kg contre 3,92). SAVE fait moins bien, et pHd échoue, faute de courbure à mesurer. Sur la parabole, tout s'inverse : SAVE (0,59) et pHd (0,67) approchent l'écart type du bruit, qui vaut 0,5, tandis que SIR et le modèle linéaire restent à 2,69.
 
 # %% [markdown] tags=["slide"]
 # ## 7. Choisir des variables sans réponse
@@ -707,16 +745,25 @@ from sklearn.mixture import GaussianMixture
 
 scaled = StandardScaler().fit_transform(measures)
 
-# %% tags=["slide"]
+# %%
 dense = PCA(n_components=2).fit(scaled)
 sparse = SparsePCA(n_components=2, alpha=6, random_state=0).fit(scaled)
 
 loadings = np.vstack([dense.components_, sparse.components_])
 labels = ["ACP 1", "ACP 2", "Parcimonieuse 1", "Parcimonieuse 2"]
-pd.DataFrame(loadings, labels, measures.columns).round(2).replace(0, "·")
+loadings = pd.DataFrame(loadings, labels, measures.columns)
+loadings.round(2).replace(0, "·")
+
+# %% tags=["slide", "output-only", "folded"]
+figure, panels = vt.figure(2, 2, size=(10, 3.8), sharex=True, sharey=True)
+for axes, (name, values) in zip(panels.ravel(), loadings.iterrows(), strict=True):
+    axes.bar(values.index, values)
+    axes.axhline(0, color="grey", linewidth=0.8)
+    axes.set(title=f"{name} : {np.count_nonzero(values)} mesures", ylabel="Poids")
+figure
 
 # %% [markdown]
-# Les points sont des zéros. Chaque composante de l'ACP mêle les onze mesures. Les composantes parcimonieuses se lisent d'un coup d'œil : le sang et le gabarit pour la première, la graisse pour la seconde. `WCC` et `Fe` n'y figurent plus : c'est une vraie sélection. En échange, on conserve moins de variance, et le résultat dépend de `alpha`, que nous avons choisi pour sa lisibilité.
+# Dans le tableau, les points sont des zéros. Chaque composante de l'ACP mêle les onze mesures. Les composantes parcimonieuses se lisent d'un coup d'œil : le sang et le gabarit pour la première, la graisse pour la seconde. `WCC` et `Fe` n'y figurent plus : c'est une vraie sélection. En échange, on conserve moins de variance, et le résultat dépend de `alpha`, que nous avons choisi pour sa lisibilité.
 
 # %% [markdown] tags=["slide"]
 # ### Un groupe ou deux ?
@@ -784,7 +831,7 @@ vt.exercise("12.8").check(grouped)
 # Cette permutation conserve les histogrammes, mais détruit les liens entre variables.
 
 # %% [markdown]
-# Nous venons de fabriquer une réponse. Une fausse ligne se trahit par une incohérence, comme un hématocrite élevé avec une hémoglobine basse. Une régression logistique n'y verrait rien, car les deux classes ont les mêmes moyennes. Prenons une **forêt aléatoire**, que la leçon 14 expliquera : il suffit ici de savoir qu'elle détecte les interactions et attribue une importance à chaque variable. Ajoutons une colonne de bruit simulé, qui servira de témoin (`assign` renvoie le tableau avec une colonne en plus). Pour un classifieur, le score par défaut est la part de bonnes réponses.
+# Nous venons de fabriquer une réponse. Une fausse ligne se trahit par une incohérence, comme un hématocrite élevé avec une hémoglobine basse. Une régression logistique n'y verrait rien, car les deux classes ont les mêmes moyennes. Prenons une **forêt aléatoire**, que la leçon 14 expliquera : il suffit ici de savoir qu'elle détecte les interactions et attribue une importance à chaque variable. Ajoutons une colonne de bruit simulé, qui servira de témoin (`assign` renvoie le tableau avec une colonne en plus).
 
 # %% tags=["slide"]
 generator = np.random.default_rng(0)
@@ -806,7 +853,39 @@ axes.legend()
 figure
 
 # %% [markdown]
-# La forêt reconnaît environ neuf lignes sur dix, contre une sur deux au hasard. `WCC` et `Fe` restent près du témoin : elles sont peu liées aux autres, et l'ACP parcimonieuse les écartait déjà. Le mélange gaussien, lui, retenait `Fe` : chaque méthode répond à sa propre question. Et aucune ne garantit que les variables retenues prédiront une réponse qu'elle n'a pas vue.
+# La forêt reconnaît environ neuf lignes sur dix, contre une sur deux au hasard. `WCC` et `Fe` restent près du témoin : elles sont peu liées aux autres, et l'ACP parcimonieuse les écartait déjà. Le mélange gaussien, lui, retenait `Fe` : chaque méthode répond à sa propre question.
+#
+# Ces choix aident-ils à prédire une réponse qu'ils n'ont pas vue ? Reprenons le sexe des athlètes, avec `percent_right`. `SelectKBest` accepte toute fonction qui reçoit `X` et `y`, et rend une note par colonne : les deux nôtres ignorent `y`. (`permuted` mélange chaque colonne séparément, et `np.vstack` est le `rbind` de R.)
+
+
+# %%
+def mixture_scores(X, y):
+    return pd.DataFrame(X).apply(bic_gain).to_numpy()
+
+
+def forest_scores(X, y):
+    both = np.vstack([X, np.random.default_rng(0).permuted(X, axis=0)])
+    forest = RandomForestClassifier(n_estimators=50, random_state=0)
+    return forest.fit(both, np.repeat([1, 0], len(X))).feature_importances_
+
+
+reducers = {
+    "ACP, 2 composantes": PCA(n_components=2),
+    "ACP parcimonieuse, 2 composantes": sparse,
+    "Mélange gaussien, 3 mesures": SelectKBest(mixture_scores, k=3),
+    "Données mélangées, 3 mesures": SelectKBest(forest_scores, k=3),
+}
+percents = {name: percent_right(reducer) for name, reducer in reducers.items()}
+percents["Pas à pas, qui voit la réponse"] = to_beat
+
+# %% [markdown] tags=["slide"]
+# ### Choisir sans réponse, puis prédire
+
+# %% tags=["fragment", "output-only"]
+pd.Series(percents).round(1).to_frame("Sexe bien prédit (%)")
+
+# %% [markdown]
+# Aucune ne dépasse le pas à pas, mais trois sur quatre l'égalent ou presque : le sexe est l'une des grandes sources de variation de ce tableau. Rien ne le garantissait. Souvenez-vous de l'octane, que la première composante prédisait si mal.
 
 # %% [markdown] tags=["slide"]
 # ## À retenir

@@ -14,7 +14,6 @@
 # %%
 import numpy as np
 import pandas as pd
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from sklearn import ensemble
 from sklearn.dummy import DummyRegressor
 from sklearn.inspection import permutation_importance
@@ -117,7 +116,6 @@ print(f"{small_tree.get_n_leaves()} feuilles")
 
 # %% tags=["slide", "output-only", "folded"]
 figure, (drawing, plane) = vt.figure(1, 2, size=(10.5, 4.4), width_ratios=[3, 2])
-FigureCanvasAgg(figure)  # plot_tree en a besoin pour mesurer ses textes
 for label in plot_tree(
     small_tree, feature_names=list(children), impurity=False, label="none", fontsize=10, ax=drawing
 ):
@@ -172,7 +170,7 @@ vt.exercise("14.2").check(best_cut)
 # %% [markdown]
 # Vous reconnaissez la forme de l'AIC : un défaut d'ajustement, plus une pénalité. (Cet $\alpha$ sans indice est un réglage, pas un coefficient.) Pourquoi ne pas simplement s'arrêter plus tôt ? Parce qu'une coupure médiocre peut en préparer une excellente. Quand $\alpha$ augmente, les branches tombent une à une, en commençant par celle qui rapporte le moins par feuille : `cost_complexity_pruning_path` donne les valeurs où cela se produit.
 #
-# Nous jugerons les risques prédits par leur erreur quadratique moyenne, $\frac1n \sum_i (y_i - \hat p_i)^2$, appelée **score de Brier**. Les enfants étant peu nombreux, on répète la validation croisée trois fois, avec des blocs **stratifiés** : chacun a la même part de cyphoses. scikit-learn maximise ses scores, d'où le préfixe `neg_` et le signe moins. `predict_proba` donne une colonne de probabilités par classe.
+# Nous jugerons les risques prédits par leur erreur quadratique moyenne, $\frac1n \sum_i (y_i - \hat p_i)^2$, appelée **score de Brier**. Les enfants étant peu nombreux, on répète la validation croisée trois fois, avec des blocs **stratifiés** : chacun a la même part de cyphoses. `predict_proba` donne une colonne de probabilités par classe : `[:, 1]` prend celle des cyphoses. Ajouter `1e-9` à $\alpha$ nous place juste après la chute de la branche.
 
 # %%
 repeated = RepeatedStratifiedKFold(n_splits=5, n_repeats=3, random_state=0)
@@ -248,14 +246,14 @@ vt.exercise("14.3").check(leaves)
 # %% [markdown] tags=["slide"]
 # ## 2. Comptages et valeurs manquantes
 #
-# Pour un comptage, l'impureté d'un nœud de moyenne $\bar y_t$ est sa **déviance de Poisson** moyenne :
+# Pour un comptage, l'impureté d'un nœud de moyenne $\overline{y}_t$ est sa **déviance de Poisson** moyenne :
 #
-# $$i(t) = \frac{2}{n_t} \sum_{k \in t} y_k \ln\frac{y_k}{\bar y_t}.$$
+# $$i(t) = \frac{2}{n_t} \sum_{k \in t} y_k \ln\frac{y_k}{\overline{y}_t}.$$
 #
 # Essayons sur les captures de moustiques `anopheles` (données simulées).
 
 # %% [markdown]
-# Le terme $y_k - \bar y_t$ de la leçon 9 a disparu, car sa somme est nulle dans le nœud. Les arbres de scikit-learn veulent des nombres : `pd.get_dummies` remplace chaque facteur par ses indicatrices.
+# Le terme $y_k - \overline{y}_t$ de la leçon 9 a disparu, car sa somme est nulle dans le nœud. Comme à la leçon 13, `pd.get_dummies` remplace chaque facteur par ses indicatrices.
 
 # %%
 anopheles = vt.load_data("anopheles")  # données simulées
@@ -333,7 +331,10 @@ hit = rng.binomial(1, np.where(in_square, 0.9, 0.1))
 # 2. Quand la boîte sera entrée dans le carré, la moyenne montera-t-elle encore aussi vite ?
 # 3. Avec des tranches de 40 %, la boîte finale sera-t-elle plus proche du vrai carré ? Et avec 5 % ?
 
-# %% tags=["slide", "output-only"]
+# %% [markdown] tags=["slide"]
+# ### Éplucher, puis recoller
+
+# %% tags=["fragment", "output-only"]
 PrimSteps(Prim(alpha=0.2, min_support=0.1), points, hit)
 
 # %% [markdown]
@@ -440,7 +441,7 @@ errors = {
 pd.DataFrame(errors).mean().round(1).to_frame("EQM")
 
 # %% [markdown]
-# Cinquante arbres médiocres font un bon modèle : l'erreur tombe de 36,6 à 20,3, un peu sous celle du modèle linéaire (21,7). En échange, il n'y a plus d'arbre à lire, et presque toutes les variables servent quelque part. Le bagging n'aide que les méthodes instables : la moyenne de régressions linéaires sur les mêmes variables redonne à peu près la régression de départ.
+# Cinquante arbres médiocres font un bon modèle : l'erreur tombe de 36,6 à 20,3, un peu sous celle du modèle linéaire (21,7). En échange, il n'y a plus d'arbre à lire, et presque toutes les variables servent quelque part. Le bagging n'aide que les méthodes instables : la moyenne de régressions linéaires sur les mêmes variables redonne à peu près la régression de départ. Et le gain n'est pas garanti : il se vérifie par validation croisée.
 #
 # ### Exercice 14.5 · Plus d'arbres, ou des arbres plus variés ?
 #
@@ -461,7 +462,7 @@ vt.exercise("14.5").check(variances)
 #
 # Cette fois, chaque **petit** arbre corrige les précédents.
 #
-# > **Algorithme.** On part de $F_0(x) = \bar y$. Pour $m = 1, \dots, M$ :
+# > **Algorithme.** On part de $F_0(x) = \overline{y}$. Pour $m = 1, \dots, M$ :
 # >
 # > 1. calculer les résidus $r_i = y_i - F_{m-1}(x_i)$ ;
 # > 2. ajuster un petit arbre $h_m$ à ces résidus ;
@@ -470,7 +471,7 @@ vt.exercise("14.5").check(variances)
 # %% [markdown]
 # Le bagging réduit la variance de grands arbres ; le boosting réduit le biais de petits arbres. Le résultat est une somme d'arbres, d'où le nom MART (*Multiple Additive Regression Trees*).
 #
-# On dit aussi **boosting de gradient**. En effet, pour la perte $L(y, F) = \frac12 (y - F)^2$, le résidu est $-\partial L / \partial F$ : chaque arbre fait un pas dans la direction où la perte descend. Pour une autre perte, on ajuste l'arbre à cette même quantité, qui devient $y - \hat p$ pour une réponse binaire, $y - \hat\mu$ pour un comptage. L'ancêtre de la famille, **AdaBoost**, augmente à chaque tour le poids des lignes mal classées ; cela revient à utiliser la perte $e^{-yF}$, avec $y = \pm 1$.
+# On dit aussi **boosting de gradient**. En effet, pour la perte $L(y, F) = \frac12 (y - F)^2$, le résidu est $-\partial L / \partial F$ : chaque arbre fait un pas dans la direction où la perte descend. Pour une autre perte, on ajuste l'arbre à cette même quantité, qui devient $y - \hat p$ pour une réponse binaire, $y - \hat\mu$ pour un comptage.
 #
 # ### Exercice 14.6 · Trouvez l'erreur
 #
@@ -555,7 +556,9 @@ print(f"EQM du boosting : {errors['Boosting'].mean():.1f}")
 # %% tags=["fragment", "output-only", "folded"]
 mart.fit(weather, pollution)
 figure, axes = vt.figure(1, 3, size=(10.5, 3.2))
-pd.Series(mart.feature_importances_, weather.columns).sort_values().plot.barh(ax=axes[0])
+bagged = np.mean([tree.feature_importances_ for tree in bag.fit(weather, pollution).estimators_], 0)
+shares = pd.DataFrame({"Bagging": bagged, "Boosting": mart.feature_importances_}, weather.columns)
+shares.sort_values("Boosting").plot.barh(ax=axes[0], width=0.8, color=[ORANGE, BLUE])
 axes[0].set_xlabel("Importance par impureté")
 for panel, name in zip(axes[1:], ["temp_sandburg", "pressure_gradient"], strict=True):
     values = np.linspace(*weather[name].quantile([0.02, 0.98]), 40)
@@ -564,10 +567,71 @@ for panel, name in zip(axes[1:], ["temp_sandburg", "pressure_gradient"], strict=
 figure
 
 # %% [markdown]
-# Les deux températures dominent. L'effet de `temp_sandburg` est faible par temps frais, puis très fort au-delà de 60 °F. Celui de `pressure_gradient` monte, puis redescend : une droite le résume mal. D'ailleurs, la sélection linéaire ne retient pas cette variable :
+# Les deux températures dominent, pour le boosting comme pour le bagging. D'après le boosting, l'effet de `temp_sandburg` est faible par temps frais, puis très fort au-delà de 60 °F. Celui de `pressure_gradient` monte, puis redescend : une droite le résume mal. D'ailleurs, la sélection linéaire ne retient pas cette variable :
 
 # %%
-print(*linear.fit(weather, pollution)[0].get_feature_names_out(), sep=", ")
+print(", ".join(linear.fit(weather, pollution)[0].get_feature_names_out()))
+
+# %% [markdown] tags=["slide"]
+# ### AdaBoost, l'ancêtre
+#
+# > **Algorithme**, pour deux classes. Les lignes ont d'abord le même poids. À chaque tour :
+# >
+# > 1. ajuster une souche (un arbre à une question) aux lignes pondérées, et noter $e$ son taux d'erreur pondéré ;
+# > 2. multiplier par $(1-e)/e$ le poids des lignes mal classées.
+# >
+# > Les souches votent, chacune avec $\ln\frac{1-e}{e}$ voix.
+
+# %% [markdown]
+# Chaque souche se concentre ainsi sur les échecs des précédentes. On peut montrer que c'est un boosting pour la perte $e^{-yF}$, avec $y = \pm 1$. Appelons « pic » un jour où l'ozone dépasse 15, et cherchons à le prévoir, sur les mêmes blocs.
+
+# %%
+peak = (pollution > 15).astype(int)
+adaboost = ensemble.AdaBoostClassifier(n_estimators=50, random_state=0)
+alarms = {
+    "Une souche": DecisionTreeClassifier(max_depth=1, random_state=0),
+    "AdaBoost": adaboost,
+    "Logistique sélectionnée": make_pipeline(StandardScaler(), logistic),
+}
+print(f"Ne jamais annoncer de pic : {100 * peak.mean():.0f} % d'erreurs")
+for name, model in alarms.items():
+    print(f"{name} : {100 - 100 * cross_val_score(model, weather, peak, cv=by_month).mean():.0f} %")
+
+# %% [markdown] tags=["slide"]
+# ### AdaBoost insiste sur les jours difficiles
+
+# %% tags=["fragment", "output-only", "folded"]
+adaboost.fit(weather, peak)
+missed = np.array([stump.predict(weather.to_numpy()) != peak for stump in adaboost.estimators_])
+figure, axes = vt.figure(
+    1,
+    3,
+    size=(10.5, 3.3),
+    notes="Un disque par jour, d'aire proportionnelle à son poids. En orange, les pics.",
+)
+for panel, rounds in zip(axes[:2], (0, 50), strict=True):
+    weight = np.exp(adaboost.estimator_weights_[:rounds] @ missed[:rounds])
+    colours = np.where(peak, ORANGE, BLUE)
+    panel.scatter(
+        "temp_sandburg",
+        "humidity",
+        12 * weight / weight.mean(),
+        colours,
+        data=weather,
+        alpha=0.6,
+        linewidths=0,
+    )
+    panel.set(
+        title=f"Après {rounds} tours" if rounds else "Au départ",
+        xlabel="temp_sandburg",
+        ylabel="humidity",
+    )
+pd.Series(adaboost.feature_importances_, weather.columns).sort_values().plot.barh(ax=axes[2])
+axes[2].set_xlabel("Part des voix")
+figure
+
+# %% [markdown]
+# Les jours froids, faciles à classer, ne pèsent presque plus rien : le poids se concentre là où les deux couleurs se mêlent. C'est aussi la faiblesse d'AdaBoost, qui s'acharnerait sur une ligne mal étiquetée. Les deux températures et l'humidité réunissent l'essentiel des voix. Ici, cinquante souches (16 % d'erreurs) ne font guère mieux qu'une seule, et la logistique sélectionnée gagne (13 %).
 
 # %% [markdown] tags=["slide"]
 # ## 6. L'empilement
@@ -618,7 +682,7 @@ summary = pd.DataFrame(errors, index=[f"Bloc {k}" for k in range(1, 5)]).T
 summary.assign(EQM=summary.mean(axis=1)).round(1)
 
 # %% [markdown]
-# Le boosting (17,7) bat le modèle linéaire sélectionné (21,7), dans trois blocs sur quatre. L'empilement (17,9) ne fait pas mieux que son meilleur membre : son mérite est de l'égaler sans qu'on ait eu à le désigner. Il ne sélectionne pas de variables, mais des modèles. Notez enfin que l'erreur varie beaucoup d'un bloc à l'autre : quelques dixièmes d'écart ne prouvent rien.
+# Le boosting (17,7) bat le modèle linéaire sélectionné (21,7), dans trois blocs sur quatre. L'empilement (17,9) ne fait pas mieux que son meilleur membre : son mérite est de l'égaler sans qu'on ait eu à le désigner. Il ne sélectionne pas de variables, mais des modèles : celles qui comptent sont celles de ses membres les plus lourds. Notez enfin que l'erreur varie beaucoup d'un bloc à l'autre : quelques dixièmes d'écart ne prouvent rien.
 
 # %% [markdown] tags=["slide"]
 # ## 7. La forêt aléatoire
@@ -627,10 +691,13 @@ summary.assign(EQM=summary.mean(axis=1)).round(1)
 #
 # Les arbres se ressemblent moins : $\rho$ baisse, et le plancher $\rho\sigma^2$ avec lui.
 
+# %% [markdown]
+# C'est le classifieur qui, à la leçon 12, distinguait les vraies lignes des lignes mélangées. Un ensemble peut donc servir même sans réponse : la leçon 15 en tirera un détecteur d'observations atypiques.
+
 # %% [markdown] tags=["slide"]
 # ### Reconnaître une voyelle
 #
-# Dans les données réelles `vowel`, 15 locuteurs prononcent six fois chacune des 11 voyelles de l'anglais, dans des mots comme *hid* ou *had*. Il faut reconnaître la voyelle à partir de neuf mesures du son, `V2` à `V10`.
+# Dans les données réelles `vowel`, 15 locuteurs prononcent six fois 11 voyelles de l'anglais, dans des mots comme *hid* ou *had*. Il faut reconnaître la voyelle à partir de neuf mesures du son, `V2` à `V10`.
 #
 # Avec plusieurs classes, l'impureté de Gini s'écrit $1 - \sum_c \hat p_c^2$.
 
@@ -717,7 +784,7 @@ vt.exercise("14.7").check(error_rate)
 # Le **positionnement multidimensionnel** (MDS) place des points dans le plan en respectant au mieux ces écarts.
 
 # %% [markdown]
-# C'est une dissimilarité parmi d'autres possibles ; les 1 évitent de diviser par zéro. Le MDS classique est une ACP qui part des distances : on centre la matrice des $-d_{ab}^2/2$ en lignes et en colonnes, et l'on garde ses deux premiers vecteurs propres, multipliés par la racine de leur valeur propre. Dans le code, `@` est le produit matriciel, et `right[:, None] + right` le tableau de toutes les sommes $C_{aa} + C_{bb}$.
+# C'est une dissimilarité parmi d'autres possibles ; les 1 évitent de diviser par zéro. Le MDS classique est une ACP qui part des distances : on centre la matrice des $-d_{ab}^2/2$ en lignes et en colonnes, et l'on garde ses deux premiers vecteurs propres, multipliés par la racine de leur valeur propre. Dans le code, `pd.crosstab` est le `table` de R, et `right[:, None] + right` le tableau de toutes les sommes $C_{aa} + C_{bb}$.
 
 # %%
 confusion = pd.crosstab(spoken, heard["Par locuteur"])

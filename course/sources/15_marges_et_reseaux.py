@@ -10,7 +10,7 @@
 # - comparer équitablement les méthodes du cours.
 
 # %% [markdown]
-# **Prérequis :** le BIC et la recherche pas à pas (leçons 5 et 6), ridge et la validation croisée (leçon 8), les `Pipeline` de scikit-learn (leçon 12) ; pour le bilan, les leçons 13 et 14. **Durée :** deux heures, avec une pause après la section 5.
+# **Prérequis :** le BIC et la recherche pas à pas (leçons 5 et 6), ridge et la validation croisée (leçon 8), les pipelines de scikit-learn (leçon 12), les forêts et l'importance par permutation (leçon 14) ; pour le bilan, la leçon 13. **Durée :** deux heures, avec une pause après la section 5.
 
 # %%
 import numpy as np
@@ -28,7 +28,7 @@ from sklearn.ensemble import (
     RandomForestClassifier,
     RandomForestRegressor,
 )
-from sklearn.feature_selection import RFE
+from sklearn.feature_selection import RFE, SelectKBest, f_classif
 from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LassoCV, LinearRegression, LogisticRegression, RidgeCV
 from sklearn.metrics import ConfusionMatrixDisplay, root_mean_squared_error
@@ -50,6 +50,7 @@ from sklearn.tree import DecisionTreeRegressor
 import varsel_teach as vt
 from varsel_teach.display.palette import BLUE, GREEN, GREY, ORANGE
 from varsel_teach.experiments.margin import cloud
+from varsel_teach.methods.ace import Avas
 from varsel_teach.methods.mars import Mars
 from varsel_teach.methods.mixture_of_experts import MixtureOfExperts
 from varsel_teach.widgets.margin import Margin
@@ -62,7 +63,7 @@ from varsel_teach.widgets.margin import Margin
 # **Lequel choisir ?**
 
 # %% [markdown]
-# La régression logistique ne répond pas : quand les classes sont parfaitement séparées, sa vraisemblance n'a pas de maximum. Regardons le problème dans le plan, où un hyperplan est une droite, sur des points simulés.
+# Un **hyperplan** est une frontière d'équation $\beta + \sum_j \alpha_j x_j = 0$. La régression logistique de la leçon 9 ne sait pas choisir : quand les classes sont parfaitement séparées, sa vraisemblance n'a pas de maximum. Regardons le problème dans le plan, où un hyperplan est une droite, sur des points simulés.
 
 # %% tags=["slide", "output-only", "folded"]
 dots, sides = cloud("deux groupes", n=30)
@@ -148,7 +149,7 @@ vt.exercise("15.1").check(objective)
 #
 # $$\sum_i \mu_i - \frac{1}{2} \sum_{i,k} \mu_i \mu_k y_i y_k \langle x_i, x_k \rangle,$$
 #
-# où $\langle x_i, x_k \rangle$ est le produit scalaire. Ce problème, dit **dual**, a $n$ inconnues, quel que soit $p$ : 62 pour nos 2 000 gènes. L'algorithme améliore les $\mu_i$ deux par deux, et le problème n'a pas d'optimum local trompeur. Géométriquement, quand les groupes sont séparables et $C$ très grand, la frontière est la médiatrice du plus court segment qui relie leurs enveloppes convexes.
+# où $\langle x_i, x_k \rangle$ est le produit scalaire. Ce problème, dit **dual**, a $n$ inconnues, quel que soit $p$ : 62 pour nos 2 000 gènes. L'algorithme améliore les $\mu_i$ deux par deux, et le problème n'a pas d'optimum local trompeur. Géométriquement, quand les groupes sont séparables et $C$ très grand, la frontière est la médiatrice du plus court segment qui relie leurs enveloppes convexes (dans le plan, l'élastique tendu autour de chaque groupe). Borner les $\mu_i$ par $C$ revient à rétrécir ces enveloppes, pour qu'un point isolé ne décide pas de tout.
 #
 # Vérifions, sur 60 points simulés, que l'on peut jeter tous les autres points. `SVC` est la SVM de classification, et `support_` contient les numéros des vecteurs supports.
 
@@ -227,7 +228,7 @@ vt.exercise("15.2").check(decision)
 # Une SVM ne sépare que deux classes. On en ajuste donc une par paire, soit 55, et elles **votent**.
 
 # %% [markdown]
-# Ces données sont réelles. Nous voulons reconnaître les voyelles d'une personne **jamais entendue** : huit locuteurs serviront à apprendre, et les sept autres restent de côté pour le test.
+# Ce sont les données réelles de la leçon 14. Nous voulons reconnaître les voyelles d'une personne **jamais entendue** : huit locuteurs serviront à apprendre, et les sept autres restent de côté pour le test.
 
 # %%
 vowel = vt.load_data("vowel")
@@ -235,7 +236,7 @@ sounds, spoken = vowel.drop(columns=["speaker", "vowel"]), vowel["vowel"]
 train = vowel["speaker"] < 8  # ~train désigne les autres lignes
 
 # %% [markdown]
-# Il faut choisir $C$ et $\gamma$. `GridSearchCV` essaie chaque couple par validation croisée, puis réajuste le meilleur ; `svc__C` désigne l'argument `C` de l'étape `svc`. Comparons deux découpages en huit blocs : au hasard, ou un locuteur par bloc avec `LeaveOneGroupOut`. Le score est la part de bonnes réponses.
+# Il faut choisir $C$ et $\gamma$. `GridSearchCV` (leçon 12) essaie chaque couple ; `svc__C` désigne l'argument `C` de l'étape `svc`. À la leçon 14, des blocs tirés au hasard flattaient le score de la forêt. Faussent-ils aussi le choix des réglages ? Comparons deux découpages en huit blocs : au hasard, ou un locuteur par bloc avec `LeaveOneGroupOut`. Le score est la part de bonnes réponses.
 
 # %% tags=["slide"]
 gaussian = make_pipeline(StandardScaler(), SVC())
@@ -300,8 +301,6 @@ figure
 # %% [markdown]
 # À gauche, plus une case est foncée, plus elle contient de sons ; les bonnes réponses sont sur la diagonale. À droite, `V2` et `V5` arrivent en tête, mais les neuf mesures servent toutes.
 #
-# > **Si vous avez le polycopié.** Le chapitre sur la grande dimension découpe ces données au hasard et garde le numéro du locuteur parmi les variables. Ses scores ne se comparent donc pas aux nôtres.
-#
 # ### Exercice 15.3 · Trouvez l'erreur
 #
 # Un camarade annonce qu'il reconnaît plus de neuf voyelles sur dix « chez n'importe qui » :
@@ -345,7 +344,7 @@ strata = StratifiedKFold(5, shuffle=True, random_state=0)
 linear_svm = SVC(kernel="linear")
 
 # %% [markdown]
-# Il y a deux façons d'évaluer cette sélection : choisir les gènes une fois pour toutes puis faire la validation croisée, ou mettre `RFE` dans le `Pipeline`, qui refait le choix sans le bloc testé.
+# Il y a deux façons d'évaluer cette sélection : choisir les gènes une fois pour toutes puis faire la validation croisée, ou mettre `RFE` dans le pipeline, qui refait le choix sans le bloc testé.
 
 # %% tags=["slide"]
 elimination = RFE(linear_svm, n_features_to_select=20, step=200)
@@ -361,14 +360,27 @@ for name, (model, columns) in attempts.items():
 # %% [markdown]
 # Le premier score, 0,97, est un mirage : les biopsies testées ont servi à choisir les gènes. Le score honnête est 0,76, à comparer aux 40 bonnes réponses sur 62 que l'on obtient en disant toujours « tumeur ». Et la SVM fait mieux **sans** sélection (0,87) : sa pénalité la protège déjà. Avec 62 biopsies, ces scores restent imprécis.
 #
-# Les 20 gènes sont-ils au moins les mêmes d'un bloc à l'autre ? Avec `return_estimator=True`, `cross_validate` rend les cinq modèles ajustés. Pour `RFE`, `support_` indique les colonnes gardées.
+# Et une régression logistique sélectionnée ? Le pas à pas séparerait vite les deux classes, et sa vraisemblance n'aurait plus de maximum : prenons le criblage par ANOVA de la leçon 12.
 
-# %% tags=["slide", "output-only"]
+# %%
+screened = make_pipeline(StandardScaler(), SelectKBest(f_classif, k=20), LogisticRegression())
+print(
+    f"20 gènes criblés, puis logistique : {cross_val_score(screened, genes, tissue, cv=strata).mean():.2f}"
+)
+
+# %% [markdown]
+# Avec 0,79, ce modèle tout simple vaut l'élimination récursive.
+#
+# Les 20 gènes de la SVM sont-ils au moins les mêmes d'un bloc à l'autre ? Avec `return_estimator=True`, `cross_validate` rend les cinq modèles ajustés. Pour `RFE`, `support_` indique les colonnes gardées.
+
+# %%
 runs = cross_validate(
     make_pipeline(StandardScaler(), elimination), genes, tissue, cv=strata, return_estimator=True
 )
 times_kept = sum(run["rfe"].support_ for run in runs["estimator"])
+print(f"{np.count_nonzero(times_kept)} gènes gardés au moins une fois")
 
+# %% tags=["slide", "output-only", "folded"]
 figure, axes = vt.figure(size=(6.4, 3))
 axes.bar_label(axes.bar(range(1, 6), np.bincount(times_kept, minlength=6)[1:]))
 axes.set(
@@ -403,7 +415,7 @@ vt.exercise("15.4").check(announced)
 # C'est la **SVR** (*support vector regression*). Les noyaux s'y appliquent aussi.
 
 # %% [markdown]
-# Les données réelles `windsor` décrivent 546 maisons vendues à Windsor, au Canada. Elles nous suivront jusqu'au bilan. Nous prenons le logarithme du prix et de la surface du terrain (`lotsize`) ; `get_dummies` code les colonnes oui/non par 1 et 0.
+# Retrouvons les données réelles `windsor`, dont les 546 maisons nous suivront jusqu'au bilan. Comme le suggérait la leçon 13, nous prenons le logarithme du prix et de la surface du terrain (`lotsize`) ; `get_dummies` code les colonnes oui/non par 1 et 0.
 
 # %%
 windsor = vt.load_data("windsor")
@@ -432,7 +444,7 @@ figure
 # %% [markdown]
 # Les vecteurs supports, en orange, sont cette fois les points hors de la bande ou sur son bord. Plus elle est large, moins ils sont nombreux.
 #
-# Passons aux onze variables. Fixons une fois pour toutes cinq blocs, et une fonction qui renvoie l'erreur de chacun : la racine de l'erreur quadratique moyenne (RMSE). Le modèle à battre est le modèle linéaire sélectionné par le BIC, dont la sélection est refaite dans chaque bloc.
+# Passons aux onze variables. Fixons une fois pour toutes cinq blocs, et une fonction qui renvoie l'erreur de chacun : la racine de l'erreur quadratique moyenne (RMSE). Le modèle à battre est le modèle linéaire sélectionné par le BIC, dont la sélection est refaite dans chaque bloc. (La leçon 13 prenait dix blocs et l'AIC : ses scores diffèrent un peu.)
 
 # %%
 folds = KFold(5, shuffle=True, random_state=0)
@@ -453,7 +465,7 @@ def tuned(model, grid):
 
 
 # %% [markdown]
-# `scaled` réduit les variables avant le modèle. `tuned` le règle par une validation croisée **intérieure** : passé à `fold_errors`, il choisit ses réglages sans voir le bloc testé. C'est la double validation croisée de la leçon 10.
+# `scaled` réduit les variables avant le modèle ; l'étoile de `*steps` lui permet de recevoir plusieurs étapes. `tuned` le règle par une validation croisée **intérieure** : passé à `fold_errors`, il choisit ses réglages sans voir le bloc testé. C'est la double validation croisée de la leçon 10.
 
 # %% tags=["slide"]
 selected_linear = make_pipeline(vt.StepwiseSelector(criterion="BIC"), LinearRegression())
@@ -463,7 +475,7 @@ errors = {"Linéaire sélectionné": fold_errors(selected_linear), "SVR": fold_e
 pd.DataFrame(errors).mean().round(3).to_frame("RMSE")
 
 # %% [markdown]
-# Match nul, ou presque. En logarithmes, une erreur de 0,21 signifie que l'on se trompe typiquement d'environ 20 % sur le prix.
+# Match nul, ou presque. La section 6 dira de quelles variables se sert la SVR. En logarithmes, une erreur de 0,21 signifie que l'on se trompe typiquement d'environ 20 % sur le prix.
 #
 # Il reste une troisième sorte de SVM, à **une seule classe** : nous la verrons à la section 8. **C'est le moment de faire une pause.**
 
@@ -637,7 +649,7 @@ figure
 # C'est la recherche pas à pas, sur des graphes.
 
 # %% [markdown]
-# La bibliothèque pyAgrum apprend des réseaux de variables qualitatives. Découpons donc le prix en trois classes de même effectif ou presque (`pd.qcut`), et coupons les autres variables numériques à leur médiane.
+# La bibliothèque pyAgrum apprend des réseaux de variables qualitatives. Découpons donc le prix en trois classes de même effectif ou presque (`pd.qcut`), et coupons les autres variables numériques à leur médiane (`assign(**tableau)` remplace plusieurs colonnes à la fois).
 
 
 # %%
@@ -807,7 +819,7 @@ first_merge = {int(group): row[2] for row in merges for group in row[:2]}
 oddness = pd.DataFrame({"Classification": [first_merge[i] for i in range(len(Z))]})
 
 # %% [markdown]
-# **Une forêt** a besoin de deux classes. Inventons la seconde : des lignes tirées uniformément entre le minimum et le maximum de chaque colonne. La forêt apprend à distinguer le vrai du faux, et une vraie ligne qu'elle prend pour une fausse est suspecte. On lit les votes hors sac (leçon 14), ceux des arbres qui n'ont pas vu la ligne.
+# **Une forêt** a besoin de deux classes. Comme à la leçon 12, inventons la seconde, avec cette fois des lignes tirées uniformément entre le minimum et le maximum de chaque colonne. La forêt apprend à distinguer le vrai du faux, et une vraie ligne qu'elle prend pour une fausse est suspecte. On lit les votes hors sac (leçon 14), ceux des arbres qui n'ont pas vu la ligne.
 #
 # **La forêt d'isolement** se passe de seconde classe : ses arbres coupent au hasard, et l'on compte les coupures nécessaires pour isoler chaque ligne.
 #
@@ -853,7 +865,14 @@ figure
 # %% [markdown]
 # Les quatre méthodes ne donnent pas le même ordre, mais toutes placent ces six athlètes dans leurs quinze premiers. À gauche, l'arbre est très déséquilibré : des lignes seules rejoignent un gros groupe, et la 165 arrive bien après les autres. C'est un sprinteur à l'hématocrite hors norme. Les lignes 132, 159 et 162 sont les trois athlètes les plus lourds. La ligne 10 paraît banale à droite : deux variables ne montrent pas tout, et cette athlète réunit une grande taille et une forte masse grasse.
 #
-# **Atypique ne veut pas dire faux.** On vérifie la saisie, on refait l'analyse avec et sans ces lignes, et l'on dit ce qui change. On ne les supprime pas pour améliorer un score.
+# **Atypique ne veut pas dire faux.** On vérifie la saisie, on refait l'analyse avec et sans ces lignes, et l'on dit ce qui change. On ne les supprime pas pour améliorer un score. Par exemple, ces six athlètes décident-ils des variables qui expliquent l'hémoglobine ?
+
+# %%
+for name, rows in {"Avec": measures, "Sans": measures.drop(index=suspects)}.items():
+    print(f"{name} les six :", ", ".join(vt.step("Hg ~ .", rows, criterion="BIC").terms))
+
+# %% [markdown]
+# Non : le BIC retient les trois mêmes. On garde donc toutes les lignes, et l'on signale cette vérification.
 #
 # ### Exercice 15.7 · Atypique en quoi ?
 #
@@ -896,7 +915,7 @@ linear_methods = {
 errors |= {name: fold_errors(model) for name, model in linear_methods.items()}
 
 # %% [markdown]
-# L'opérateur `|=` ajoute ces résultats au dictionnaire `errors`. Viennent ensuite les modèles de la leçon 13. Notre modèle additif (GAM) remplace la surface du terrain, seule variable continue, par une base de splines, avec une pénalité ridge. Le mélange a deux experts.
+# L'opérateur `|=` ajoute ces résultats au dictionnaire `errors`. Viennent ensuite les modèles de la leçon 13. Notre modèle additif (GAM) remplace la surface du terrain, seule variable continue, par une base de splines, avec une pénalité ridge. AVAS représente les méthodes qui transforment la réponse, et le mélange a deux experts.
 
 # %%
 splines = make_column_transformer(
@@ -904,6 +923,7 @@ splines = make_column_transformer(
 )
 curved_methods = {
     "GAM": make_pipeline(splines, RidgeCV(penalties)),
+    "AVAS": Avas(),
     "MARS": Mars(),
     "Mélange d'experts": MixtureOfExperts(depth=1),
 }
@@ -922,9 +942,12 @@ tree_methods = {
 errors |= {name: fold_errors(model) for name, model in tree_methods.items()}
 
 # %% [markdown]
-# Voici le bilan, dans l'ordre du cours. La dernière colonne est la part de l'erreur quadratique de la moyenne seule que la méthode fait disparaître : un $R^2$ mesuré sur des maisons nouvelles.
+# Voici le bilan, dans l'ordre du cours. Le « R² validé » est la part de l'erreur quadratique de la moyenne seule que la méthode fait disparaître : un $R^2$ mesuré sur des maisons nouvelles.
 
-# %% tags=["folded"]
+# %% [markdown] tags=["slide"]
+# ### Le bilan sur `windsor`
+
+# %% tags=["fragment", "output-only", "folded"]
 order = [
     "Moyenne seule",
     "Linéaire complet",
@@ -941,14 +964,22 @@ order = [
 ]
 by_fold = pd.DataFrame(errors)[order]
 squared = (by_fold**2).mean()
-pd.DataFrame({"RMSE": by_fold.mean(), "R² validé": 1 - squared / squared["Moyenne seule"]}).round(2)
+results = pd.DataFrame(
+    {"RMSE": by_fold.mean(), "R² validé": 1 - squared / squared["Moyenne seule"]}
+)
+results = results.round(2).rename_axis("Méthode").reset_index()
+halves = [results[:9], results[9:].set_axis(range(9))]  # côte à côte, pour tenir sur un écran
+pd.concat(halves, axis=1).set_axis([""] * 9)
 
 # %% [markdown]
 # Toutes les méthodes font bien mieux que la moyenne seule, et **aucune ne bat nettement le modèle linéaire** : la plupart sont à 0,21. L'arbre seul est le moins bon (0,26) ; le bagging, la forêt et le boosting le corrigent, sans rattraper la régression.
 #
 # Certains blocs sont plus difficiles que d'autres, pour toutes les méthodes. Pour voir plus fin, on calcule donc l'écart au modèle linéaire sélectionné **bloc par bloc**.
 
-# %% tags=["slide", "output-only", "folded"]
+# %% [markdown] tags=["slide"]
+# ### L'écart au modèle linéaire, bloc par bloc
+
+# %% tags=["fragment", "output-only", "folded"]
 gaps = by_fold.drop(columns="Moyenne seule").sub(by_fold["Linéaire sélectionné"], axis=0)
 gaps = gaps[gaps.mean().sort_values(ascending=False).index]
 figure, axes = vt.figure(size=(9, 4.2))
@@ -965,11 +996,11 @@ figure
 # %% [markdown]
 # La SVR arrive en tête d'un cheveu, avec le Lasso, ridge, PCR, PLS… et le modèle complet. Leur avance sur le modèle sélectionné est d'environ 1 % de l'erreur. Avec 546 maisons pour onze variables, il y a peu de variance à économiser : ici, la sélection **simplifie** le modèle, elle ne l'améliore pas. Et comme le logarithme du prix est à peu près additif, les méthodes souples n'ont presque rien à découvrir.
 #
-# Ne couronnez pas la première ligne. Ces cinq blocs partagent leurs données d'apprentissage, nos grilles de réglages sont petites, et choisir le meilleur de seize scores est encore une sélection (leçon 11). À précision égale, on garde le modèle que l'on sait expliquer.
+# Ne couronnez pas la première ligne. Ces cinq blocs partagent leurs données d'apprentissage, nos grilles de réglages sont petites, et choisir le meilleur de dix-sept scores est encore une sélection (leçon 11). À précision égale, on garde le modèle que l'on sait expliquer.
 #
 # ### Exercice 15.8 · Un concurrent de plus
 #
-# `KNeighborsRegressor(10)` prédit le prix moyen des dix maisons les plus proches, au sens de la distance euclidienne. Faites-le concourir dans les règles. De combien sa RMSE moyenne dépasse-t-elle celle du modèle linéaire sélectionné ?
+# `KNeighborsRegressor(10)` prédit la moyenne de `y` sur les dix maisons les plus proches, au sens de la distance euclidienne. Faites-le concourir dans les règles. De combien sa RMSE moyenne dépasse-t-elle celle du modèle linéaire sélectionné ?
 
 # %%
 # <solution>
@@ -979,7 +1010,7 @@ excess = (neighbours - errors["Linéaire sélectionné"]).mean()
 vt.exercise("15.8").check(excess)
 
 # %% [markdown] tags=["solution"]
-# Comme la SVM, cette méthode repose sur des distances : il faut réduire les variables, dans le `Pipeline`. Elle ne bat pas le modèle linéaire.
+# Comme la SVM, cette méthode repose sur des distances : il faut réduire les variables, dans le pipeline. Elle ne bat pas le modèle linéaire.
 
 # %% [markdown] tags=["slide"]
 # ### Aucune méthode ne gagne partout

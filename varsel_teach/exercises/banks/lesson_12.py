@@ -132,9 +132,10 @@ def components_needed() -> Number:
 
 @bank.exercise(
     "12.5",
-    "Le tableau des résidus est Z - np.outer(t1, t1 @ Z) / (t1 @ t1). Refaites sur lui le calcul "
-    "de w1 et de t1.",
-    "Avec T = np.column_stack([t1, t2]), le R² est LinearRegression().fit(T, y).score(T, y).",
+    "Calculez d'abord le tableau des résidus (étape 2), puis refaites sur lui le calcul de w1 et "
+    "de t1.",
+    "Les résidus sont Z - np.outer(t1, t1 @ Z) / (t1 @ t1). Le R² d'un modèle ajusté est "
+    "son score.",
 )
 def second_pls_component() -> Number:
     x, y = _spectra()
@@ -233,7 +234,7 @@ bank.question(
 )
 bank.question(
     "Pourquoi placer SelectKBest dans le pipeline que reçoit cross_val_score ?",
-    right="Pour que les lignes de test ne participent pas au choix des variables.",
+    right="Pour choisir les variables sans les lignes de test.",
     because="Le pipeline entier est réajusté sur les lignes d'apprentissage de chaque bloc.",
     wrong={
         "Pour garder les mêmes variables dans tous les blocs.": "Elles peuvent justement changer.",
@@ -258,12 +259,14 @@ bank.question(
 bank.question(
     "La première composante principale porte 90 % de la variance des variables. "
     "Prédit-elle bien y ?",
-    right="On ne peut pas le savoir sans regarder y.",
+    right="Ces 90 % ne permettent pas de le dire.",
     because="L'ACP ignore la réponse, qui peut dépendre d'une direction de faible variance.",
     wrong={
         "Oui, avec un R² de 0,9.": "Ces 90 % concernent les variables explicatives, pas y.",
         "Oui, mieux que chacune des composantes suivantes.": "gasoline montre le contraire.",
-        "Non, jamais.": "Elle le peut, si y varie le long du grand axe du nuage.",
+        "Non, car l'ACP écarte ce qui est lié à y.": (
+            "Elle ne l'écarte pas, elle l'ignore : y peut varier le long du grand axe."
+        ),
     },
 )
 bank.question(

@@ -22,7 +22,7 @@ from varsel_teach.methods.stepwise_selector import StepwiseSelector
 
 bank = Bank()
 Arcs = list[tuple[str, str]]
-_UNSCALED = "Les variables ne sont pas réduites : il manque une étape dans le Pipeline."
+_UNSCALED = "Les variables ne sont pas réduites : il manque une étape dans le pipeline."
 
 
 def _scaled(model: Any) -> Any:
@@ -45,6 +45,7 @@ def soft_margin() -> Number:
         [
             (paid, "C'est le prix des infractions ; il manque le terme qui élargit la marge."),
             (2 * penalty + paid, "Il manque le facteur 1/2 devant ‖α‖²."),
+            (penalty + intercept**2 / 2 + paid, "La constante β n'entre pas dans ‖α‖²."),
             (penalty + losses.sum(), "Les pertes doivent être multipliées par C."),
             (
                 penalty + cost * losses.mean(),
@@ -127,7 +128,7 @@ def new_speakers() -> Number:
 @bank.exercise(
     "15.4",
     "Les biopsies d'un bloc ne doivent pas servir à choisir les gènes sur lesquels on les teste.",
-    "Enchaînez StandardScaler et RFE dans un Pipeline, et passez-lui les 2 000 gènes.",
+    "Enchaînez StandardScaler et RFE dans un pipeline, et passez-lui les 2 000 gènes.",
 )
 def five_genes() -> Number:
     colon = load_data("colon")
@@ -282,8 +283,8 @@ bank.question(
 bank.question(
     "Deux ajustements du même réseau de neurones, sur les mêmes données, prédisent "
     "différemment. Pourquoi ?",
-    right="Les poids de départ sont tirés au hasard, et le critère a des minimums locaux.",
-    because="On fixe la graine pour reproduire un résultat, et on la varie pour le juger.",
+    right="La descente ne part pas des mêmes poids.",
+    because="Ils sont tirés au hasard, et le critère a des minimums locaux : variez la graine.",
     wrong={
         "Chaque neurone tire au sort les variables qu'il utilise.": "Il les reçoit toutes.",
         "Le nombre de neurones change pendant la descente.": "Il est fixé d'avance.",
@@ -292,7 +293,7 @@ bank.question(
 )
 bank.question(
     "Le réseau bayésien appris par le BIC contient la flèche price → garage. Que peut-on dire ?",
-    right="Ces deux variables semblent liées.",
+    right="Connaître le prix renseigne sur le garage.",
     because="La flèche améliore assez la vraisemblance pour payer ses paramètres.",
     wrong={
         "Augmenter le prix fait construire des garages.": "Une flèche apprise n'est pas une cause.",
