@@ -235,3 +235,58 @@ def test_what_is_not_a_batch_is_refused(source, capsys):
     errors = capsys.readouterr().err
     assert "ni un dossier" in errors
     assert "n'existe pas" in errors
+
+
+def test_points_survive_a_spreadsheet_that_cannot_spell_the_name(source):
+    files = {"Łukasz Nguyễn_7_assignsubmission_file/a.ipynb": answered(source, "1")}
+    grade(source, files)
+    sheet = source.parent / "notes" / "questions_ouvertes.csv"
+    marked = sheet.read_text("utf-8-sig").replace("4;;;", "4;1;- Précisez;")
+    sheet.write_text(marked, "cp1252", errors="replace")
+    for _ in range(2):
+        (row,) = grade(source, files).values()
+        assert (row["Note sur 20"], len(table(sheet))) == ("17", 1)
+        (page,) = (source.parent / "notes" / "retours").iterdir()
+        assert ">- Précisez<" in page.read_text("utf-8")
+
+
+def test_points_given_to_an_earlier_text_are_withdrawn_with_a_remark(source):
+    grade(source, {"a.ipynb": answered(source, "1")})
+    sheet = source.parent / "notes" / "questions_ouvertes.csv"
+    sheet.write_text(sheet.read_text("utf-8").replace("4;;;", "4;1;;"), "utf-8")
+    row = grade(source, {"a.ipynb": answered(source, "1", [("jamais", "pas")])})["a"]
+    assert row["Q4 (sur 4)"] == ""
+    assert "n'est plus celle" in row["Remarques"]
+
+
+def test_moodle_can_tell_whose_each_feedback_page_is(source):
+    names = ["Zoé", "éloïse D’Argent", "Dupont, J.-P."]
+    files = {
+        f"{name}_{number}_assignsubmission_file/a.ipynb": answered(source, number)
+        for number, name in enumerate(names, 1)
+    }
+    rows = grade(source, files | {"Yann_4_assignsubmission_file/a.pdf": "%PDF"})
+    assert [label[0] for label in rows] == ["D", "é", "Y", "Z"]
+    with ZipFile("notes/retours.zip") as archive:
+        assert [name.split("_")[1:] for name in archive.namelist()] == [
+            [number, "assignsubmission", "file", "retour.html"] for number in "321"
+        ]
+
+
+def test_refused_answer_is_not_a_blank_and_a_refused_text_is_flagged(source):
+    edits = [('"1", aic', '"1", "beaucoup"'), ('"4", reason', '"4", reason * 200')]
+    files = {"a.ipynb": answered(source, "1", edits), "b.ipynb": answered(source, "2")}
+    assert grade(source, files)["a"]["État"] == "à vérifier"
+    report = (source.parent / "notes" / "bilan.html").read_text("utf-8")
+    assert "50 %</td><td>0</td>" in report
+    assert "avec 1 note provisoire" in report
+
+
+def test_worksheet_keeps_moodles_own_cells_and_needs_a_numeric_grade(source, capsys):
+    form = source.parent / "form.csv"
+    form.write_text("Identifiant,Note,Feedback par commentaires\nParticipant9,8,- vu\n", "utf-8")
+    grade(source, {"a.ipynb": answered(source, "1")}, "--worksheet", "form.csv")
+    assert table(source.parent / "notes/moodle.csv", ",") == table(form, ",")
+    form.write_text("Identifiant,Note,Barème\nParticipant9,,Acquis\n", "utf-8")
+    assert main(["grade", "copies.zip", "--assignment", str(source), "--worksheet=form.csv"]) == 1
+    assert "en points" in capsys.readouterr().err

@@ -51,8 +51,8 @@ def assign(arguments: Namespace) -> None:
 
 def grade(arguments: Namespace) -> None:
     from varsel_teach.classroom.grading.batch import grade_all, guess_homework
-    from varsel_teach.classroom.grading.reports import write_results
     from varsel_teach.classroom.grading.rerun import Limits
+    from varsel_teach.classroom.grading.results import write_results
     from varsel_teach.classroom.grading.submissions import open_submissions
     from varsel_teach.classroom.homework import Homework
 

@@ -29,6 +29,10 @@ class Mark:
     comment: str = ""  # the teacher's, on an open answer
 
     @property
+    def is_blank(self) -> bool:
+        return self.given is None and self.judgement.status == "untried"
+
+    @property
     def score(self) -> str:
         return (
             f"{'à venir' if self.earned is None else french(self.earned)} sur "
@@ -94,7 +98,9 @@ def _mark(answer: Answer, points: float, record: dict[str, Any] | None) -> Mark:
     is_open = isinstance(answer, Text)
     if record is None:
         return Mark(points, 0, Judgement("untried", "Aucune réponse enregistrée."), is_open=is_open)
-    given = record.get("answer")
+    if (given := record.get("answer")) is None:
+        refusal = "Réponse refusée à la saisie : le message sous sa cellule dit pourquoi."
+        return Mark(points, 0, Judgement("wrong", refusal), is_open=is_open)
     if is_open and isinstance(given, str):
         return Mark(
             points,
@@ -141,3 +147,9 @@ def mark_copy(copy: GradedCopy, records: Records, homework: Homework) -> None:
     copy.marks = {
         q: _mark(answer, key.points[q], answers.get(q)) for q, answer in key.answers.items()
     }
+    for question, mark in copy.marks.items():
+        if mark.is_open and mark.judgement.status == "wrong":
+            copy.remarks.append(
+                f"La réponse rédigée {question} n'a pas été enregistrée (trop longue ?) et compte "
+                "zéro : lisez-la dans le notebook."
+            )

@@ -1,23 +1,18 @@
 """The pages of grading: each student's feedback, and the class report."""
 
-import re
 from collections import Counter
 from html import escape
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from varsel_teach.classroom.grading import sheets
 from varsel_teach.classroom.grading.batch import shared_numbers
-from varsel_teach.classroom.grading.marking import OUT_OF, GradedCopy, french
-from varsel_teach.display.pages import page, write_keeping, write_page
+from varsel_teach.classroom.grading.marking import OUT_OF, GradedCopy, Mark, french
+from varsel_teach.display.pages import page
 from varsel_teach.display.svg import Chart, ticks
 from varsel_teach.display.tables import Table
 from varsel_teach.errors import counted, quoted
 from varsel_teach.exercises.assignment import Key
-
-OPEN_SHEET = "questions_ouvertes.csv"
 
 
 def _table(rows: list[tuple[object, ...]], *columns: str) -> str:
@@ -30,19 +25,30 @@ def _shown(given: object) -> str:
     if isinstance(given, list):
         return (
             ", ".join(f"({_shown(v)})" if isinstance(v, list) else _shown(v) for v in given[:40])
-            or "aucune variable"
+            or "liste vide"
         )
     return (
         "" if given is None else f"{given:.6g}" if isinstance(given, float) else str(given)[:5000]
     )
 
 
+def _quotation(label: str, mark: Mark) -> str:
+    text = escape(_shown(mark.given))
+    return f'<p><b>{escape(label)}</b></p><blockquote class="answer">{text}</blockquote>'
+
+
 def feedback_page(copy: GradedCopy, name: str) -> str:
     heading = f"{name} : {copy.submission.name}"
     body = f"<h1>{escape(heading)}</h1>"
     if copy.marks:
+        written = {q: mark for q, mark in copy.marks.items() if mark.is_open and mark.given}
         rows: list[tuple[object, ...]] = [
-            (question, mark.score, _shown(mark.given), mark.explanation)
+            (
+                question,
+                mark.score.replace(" ", "\N{NO-BREAK SPACE}"),
+                "ci-dessous" if question in written else _shown(mark.given),
+                mark.explanation,
+            )
             for question, mark in copy.marks.items()
         ]
         body += (
@@ -50,6 +56,7 @@ def feedback_page(copy: GradedCopy, name: str) -> str:
             f"{escape(copy.student)}.</p>"
         )
         body += _table(rows, "Question", "Points", "Votre réponse", "Commentaire")
+        body += "".join(_quotation(f"Question {q}", mark) for q, mark in written.items())
     else:
         body += f"<p>Cette copie n'a pas pu être notée. {escape(' '.join(copy.remarks))}</p>"
     return page(heading, body)
@@ -83,7 +90,9 @@ def class_report(copies: list[GradedCopy], key: Key) -> str:
     )
     if grades:
         mean, median = (french(round(float(f(grades)), 2)) for f in (np.mean, np.median))
-        body += f"<p>Moyenne : {mean} ; médiane : {median}.</p>{_histogram(grades)}"
+        pending = sum(copy.provisional for copy in graded)
+        caveat = f", avec {counted(pending, 'note provisoire')}" * bool(pending)
+        body += f"<p>Moyenne : {mean} ; médiane : {median}{caveat}.</p>{_histogram(grades)}"
     success: list[tuple[object, ...]] = []
     for question, possible in key.points.items():
         marks = [copy.marks[question] for copy in graded]
@@ -95,7 +104,7 @@ def class_report(copies: list[GradedCopy], key: Key) -> str:
                 question,
                 french(possible),
                 f"{unread} à lire" if unread else rate,
-                sum(mark.given is None for mark in marks),
+                sum(mark.is_blank for mark in marks),
             )
         )
     mistakes = Counter(
@@ -135,48 +144,8 @@ def class_report(copies: list[GradedCopy], key: Key) -> str:
         ]
         if written:
             sections[f"Réponses rédigées à la question {question}"] = "".join(
-                f"<p><b>{escape(c.submission.label)}</b></p><blockquote "
-                f'class="answer">{escape(_shown(mark.given))}</blockquote>'
-                for c, mark in written
+                _quotation(c.submission.label, mark) for c, mark in written
             )
     return page(
         heading, body + "".join(f"<h2>{escape(name)}</h2>{html}" for name, html in sections.items())
     )
-
-
-def write_results(
-    copies: list[GradedCopy], key: Key, folder: Path, worksheet: Path | None
-) -> list[str]:
-    """Write everything; return what the teacher should be told."""
-    open_answers = sheets.merge_open_answers(copies, folder / OPEN_SHEET)
-    graded = sum(copy.grade is not None for copy in copies)
-    messages = [f"{counted(graded, 'copie notée')} sur {len(copies)}. Résultats dans {folder}."]
-    if worksheet:
-        filled, absent = sheets.fill_worksheet(copies, worksheet)
-        write_keeping(folder / "moodle.csv", filled)
-        messages += [f"Absentes du formulaire de Moodle : {quoted(absent)}."] * bool(absent)
-    write_keeping(folder / "notes.csv", sheets.marks_sheet(copies, key.points))
-    if open_answers:
-        write_keeping(folder / OPEN_SHEET, open_answers)
-    write_page(folder / "bilan.html", class_report(copies, key))
-    taken: Counter[str] = Counter()
-    for copy in copies:
-        name = re.sub(r"[^\w' -]", "_", copy.submission.name.removesuffix(".ipynb"))[:80]
-        # Under this name, Moodle hands the page to its student when it is uploaded in a zip.
-        name = (
-            f"{name}_{copy.submission.participant}_assignsubmission_file_retour"
-            if copy.submission.participant
-            else f"{name}_retour"
-        )
-        taken[name.casefold()] += 1
-        suffix = str(taken[name.casefold()]) * (taken[name.casefold()] > 1)
-        write_page(folder / "retours" / f"{name}{suffix}.html", feedback_page(copy, key.name))
-    messages += [
-        f"{c.submission.label} ({c.state}) : {' '.join(c.remarks)}" for c in copies if c.remarks
-    ]
-    if pending := sum(copy.provisional for copy in copies):
-        messages.append(
-            f"{counted(pending, 'note provisoire')} : notez les réponses rédigées dans la colonne "
-            f"Points de {OPEN_SHEET}, puis relancez cette commande."
-        )
-    return messages

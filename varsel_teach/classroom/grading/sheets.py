@@ -18,6 +18,7 @@ _MOODLE_HEADERS = {
     "maximum": ("note maximale", "maximum grade"),
     "feedback": ("feedback par commentaires", "feedback comments"),
 }
+_SCALE_HEADERS = {"barème", "scale"}  # Moodle would ignore every numeric mark
 
 
 def _as_text(cell: str) -> str:
@@ -25,12 +26,18 @@ def _as_text(cell: str) -> str:
     return f"'{cell}" if re.match(r"\s*[=+@]|\s*-.|[\t\r]", cell, re.DOTALL) else cell
 
 
-def _csv(rows: Iterable[Sequence[str]], delimiter: str = ";") -> bytes:
+def _as_typed(cell: str) -> str:
+    return cell[1:] if _as_text(cell[1:]) == cell else cell
+
+
+def _csv(rows: Iterable[Sequence[str]], delimiter: str) -> bytes:
     text = StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(
-        [_as_text(cell) for cell in row] for row in rows
-    )
+    csv.writer(text, delimiter=delimiter).writerows(rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _for_excel(rows: Iterable[Sequence[str]]) -> bytes:
+    return _csv(([_as_text(cell) for cell in row] for row in rows), ";")
 
 
 def _read(path: Path) -> list[list[str]]:
@@ -71,11 +78,14 @@ def marks_sheet(copies: list[GradedCopy], points: dict[str, float]) -> bytes:
                 " ".join(copy.remarks),
             ]
         )
-    return _csv(rows)
+    return _for_excel(rows)
 
 
-def _open_key(cells: Sequence[str]) -> tuple[str, ...]:
-    return tuple(cell.strip().lstrip("'") for cell in cells[:2])
+def _open_key(cells: Sequence[str], participants: set[str]) -> tuple[str, str]:
+    """Moodle's identifier, if any: a spreadsheet may have re-encoded the name beside it."""
+    label, question = (cell.strip().lstrip("'") for cell in cells[:2])
+    participant = label.rpartition("(")[2].removesuffix(")")
+    return participant if participant in participants else label, question
 
 
 def merge_open_answers(copies: list[GradedCopy], path: Path) -> bytes | None:
@@ -83,7 +93,9 @@ def merge_open_answers(copies: list[GradedCopy], path: Path) -> bytes | None:
     header, *rows = _read(path) if path.exists() else [OPEN_HEADER]
     if [name.strip() for name in header[: len(OPEN_HEADER)]] != OPEN_HEADER:
         raise VarselError(f"{path.name} doit garder ses colonnes : {', '.join(OPEN_HEADER)}.")
-    sheet = {_open_key(row): row + [""] * (len(OPEN_HEADER) - len(row)) for row in rows}
+    participants = {copy.submission.participant for copy in copies}
+    rows = [[*map(_as_typed, row), *[""] * (len(OPEN_HEADER) - len(row))] for row in rows]
+    sheet = {_open_key(row, participants): row for row in rows}
     for copy in copies:
         for question, mark in copy.marks.items():
             if mark.earned is None:
@@ -95,14 +107,18 @@ def merge_open_answers(copies: list[GradedCopy], path: Path) -> bytes | None:
                     "",
                     mark.given,
                 ]
-                row = sheet.setdefault(_open_key(blank), blank)
+                row = sheet.setdefault(_open_key(blank, participants), blank)
                 # Letters and digits only: a spreadsheet may have re-encoded the rest.
                 if re.sub(r"[^A-Za-z0-9]", "", row[5]) != re.sub(r"[^A-Za-z0-9]", "", mark.given):
-                    row[:] = blank  # a new submission: the old points stay in the backup
+                    if row[3].strip():
+                        copy.remarks.append(
+                            f"La réponse rédigée {question} n'est plus celle que vous aviez notée."
+                        )
+                    row[:] = blank  # the old points stay in the backup
                 elif row[3].strip():
                     mark.earned = _number(row[3], f"{path.name}, {row[0]}, {row[1]}", mark.possible)
                     mark.comment = row[4]
-    return _csv([header, *sheet.values()]) if sheet else None
+    return _for_excel([header, *sheet.values()]) if sheet else None
 
 
 def fill_worksheet(copies: list[GradedCopy], path: Path) -> tuple[bytes, list[str]]:
@@ -119,6 +135,11 @@ def fill_worksheet(copies: list[GradedCopy], path: Path) -> tuple[bytes, list[st
         raise VarselError(
             f"« {path.name} » n'est pas un formulaire d'évaluation de Moodle : il lui faut "
             f"les colonnes Identifiant et Note."
+        )
+    if _SCALE_HEADERS & set(names):
+        raise VarselError(
+            "Dans Moodle, ce devoir est évalué par un barème : choisissez une note en points, "
+            "puis téléchargez à nouveau le formulaire."
         )
     pending = {copy.submission.participant or copy.submission.label: copy for copy in copies}
     for row in rows:

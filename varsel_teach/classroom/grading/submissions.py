@@ -13,6 +13,7 @@ from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 from varsel_teach.errors import VarselError, quoted
+from varsel_teach.exercises.verbal import fold
 
 MAX_FILES = 5_000
 MAX_COPY_BYTES = 25 * 10**6
@@ -78,7 +79,9 @@ def _group(files: list[File]) -> list[Submission]:
         raise VarselError("Il n'y a aucune copie à cet endroit.")
     return [
         Submission(name, participant, group)
-        for (name, participant), group in sorted(groups.items())
+        for (name, participant), group in sorted(
+            groups.items(), key=lambda item: (fold(item[0][0]), item[0])
+        )
     ]
 
 
