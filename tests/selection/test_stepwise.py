@@ -143,6 +143,15 @@ def test_result_is_unchanged_by_later_edits_of_the_data(data):
     pd.testing.assert_series_equal(path.model.params, expected)
 
 
+def test_candidates_are_exact_with_aliased_and_separated_interactions():
+    catches = vt.load_data("anopheles")
+    formula = "anopheles ~ village * (moon + walls + repellent + watercourse) + season"
+    step = vt.step(formula, catches, start="full", family="poisson").steps[0]
+    for candidate, deviance in enumerate(step.deviances):
+        smaller = vt.glm(f"{formula} {step.label(candidate)}", catches, "poisson")
+        assert deviance == pytest.approx(smaller.deviance, abs=1e-6)
+
+
 def test_separation_is_reported(data):
     path = vt.step("y ~ .", data.assign(y=data.x3 > 0), family="binomial")
     assert path.terms == ["x3"]

@@ -10,7 +10,7 @@ from traceback import extract_tb
 from types import CodeType
 from typing import Any
 
-from varsel_teach.classroom.notebooks import student_notebook
+from varsel_teach.classroom.notebooks import solved_notebook, student_notebook
 from varsel_teach.errors import VarselError, quoted
 from varsel_teach.exercises.assignment import COLLECTING, Key
 from varsel_teach.exercises.record import read_safely
@@ -102,6 +102,7 @@ class Homework:
                 "graine .seed du devoir."
             )
         notebook = student_notebook(self.path)
+        solved = {cell.id: cell.source for cell in solved_notebook(self.path).cells}
         for cell in notebook.cells:
             if cell.cell_type == "code" and ".mistake(" in cell.source:
                 raise VarselError(
@@ -110,7 +111,7 @@ class Homework:
             if (
                 cell.cell_type == "code"
                 and _ANSWER.search(cell.source)
-                and "..." not in cell.source
+                and cell.source == solved[cell.id]
             ):
                 raise VarselError(
                     f"La cellule de la question {_ANSWER.findall(cell.source)[0]} n'a pas de bloc "

@@ -66,6 +66,7 @@ def execute(notebook: Any) -> Any:
         client = NotebookClient(
             notebook, timeout=300, record_timing=False, store_widget_state=False
         )
+        client.coalesce_streams = True
         client.extra_arguments = ["--log-level=ERROR", "--HistoryManager.enabled=False"]
         return client.execute(cwd=folder, env=os.environ | QUIET_ENVIRONMENT)
 

@@ -28,17 +28,17 @@ def site(arguments: Namespace) -> None:
 
 
 def quiz(arguments: Namespace) -> None:
+    from varsel_teach.backups import write_keeping
     from varsel_teach.classroom.build import chosen_lessons
     from varsel_teach.classroom.publishing.moodle_quiz import moodle_xml
-    from varsel_teach.display.pages import write_keeping
 
     print(write_keeping(arguments.output, moodle_xml(chosen_lessons(arguments.lessons))))
 
 
 def assign(arguments: Namespace) -> None:
+    from varsel_teach.backups import write_keeping
     from varsel_teach.classroom.homework import Homework, shipped
     from varsel_teach.classroom.notebooks import to_text
-    from varsel_teach.display.pages import write_keeping
 
     if arguments.assignment is None:
         print("Devoirs fournis :", *shipped(), sep="\n  ")

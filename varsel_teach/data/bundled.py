@@ -20,6 +20,12 @@ def card_text(name: str) -> str:
     return (DATASETS / f"{name}.md").read_text(encoding="utf-8")
 
 
+def artificial_nature(name: str) -> str | None:
+    """What the card says of data that are not real."""
+    card = card_text(name)
+    return next((nature for nature in LABEL_BY_NATURE if f"**Données {nature}.**" in card), None)
+
+
 class Card(str):
     """Une fiche en Markdown, mise en forme dans un notebook."""
 
@@ -40,8 +46,6 @@ def load_data(name: str) -> pd.DataFrame:
     """
     name = require_choice("Le nom du jeu de données", name, dataset_names())
     table = pd.read_csv(DATASETS / f"{name}.csv").copy()  # one block, not one per column
-    card = card_text(name)
-    for nature, label in LABEL_BY_NATURE.items():
-        if f"**Données {nature}.**" in card:
-            table.attrs["label"] = label
+    if nature := artificial_nature(name):
+        table.attrs["label"] = LABEL_BY_NATURE[nature]
     return table

@@ -1,8 +1,7 @@
-"""Self-contained HTML pages, and the writing of files that someone may have edited."""
+"""Self-contained HTML pages."""
 
 from html import escape
 from importlib.resources import files
-from itertools import count
 from pathlib import Path
 
 from varsel_teach.display.document import CSS
@@ -26,14 +25,4 @@ def page(title: str, body: str, css: str | None = None) -> str:
 def write_page(path: Path, html: str) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(html, encoding="utf-8", errors="replace")
-    return path
-
-
-def write_keeping(path: Path, content: bytes) -> Path:
-    """A different file of that name is renamed first, never lost."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if path.exists() and path.read_bytes() != content:
-        backups = (path.with_stem(f"{path.stem}.ancien-{number}") for number in count(1))
-        path.rename(next(backup for backup in backups if not backup.exists()))
-    path.write_bytes(content)
     return path

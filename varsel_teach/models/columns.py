@@ -15,6 +15,7 @@ from varsel_teach.models.variables import FACTOR_FUNCTIONS, Variable, quote
 
 IDENTIFIER_SHARE = 0.8  # of distinct values, above which a text column names rows
 MOSTLY_NUMBERS = 0.8
+SHORT_SCALE = 5
 SHORT_TABLE = 10_000
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([ T].*)?")
 
@@ -48,16 +49,23 @@ def _alphabetical(level: str) -> list[tuple[bool, str]]:
 def as_factor(series: pd.Series) -> pd.Categorical:
     """Levels as text: in a categorical's own order, else sorted."""
     codes, levels = pd.factorize(series, sort=True)
-    names = [f"{level:.15g}" if isinstance(level, float) else str(level) for level in levels]
+    names = [
+        f"{level:.15g}" if isinstance(level, float) else str(level) for level in levels.tolist()
+    ]
     order = list(dict.fromkeys(names))
     if types.is_string_dtype(series) and not isinstance(series.dtype, pd.CategoricalDtype):
         order.sort(key=_alphabetical)
-    recode = pd.Index(order).get_indexer(pd.Index(names))
-    return pd.Categorical.from_codes(recode[codes], categories=pd.Index(order))
+    position = {name: rank for rank, name in enumerate(order)}
+    recode = np.array([position[name] for name in names])
+    return pd.Categorical.from_codes(recode[codes], categories=pd.Index(order), validate=False)
 
 
 def read_values(variable: Variable, table: pd.DataFrame) -> Values:
     """The variable on rows that have no missing value."""
+    if variable.tree is None and isinstance(
+        (series := table[variable.label]).dtype, pd.StringDtype
+    ):
+        return as_factor(series)
     values = variable.evaluate(lambda name: _column(table, name))
     if values.dtype == object or variable.function in FACTOR_FUNCTIONS:
         is_column = variable.tree is None
@@ -91,13 +99,17 @@ def read_all(variables: list[Variable], table: pd.DataFrame) -> dict[Variable, V
 def check_factor(variable: Variable, factor: pd.Categorical, table: pd.DataFrame) -> None:
     """Refuse a text column that holds numbers: it would become one dummy per value."""
     name = variable.label
-    if variable.tree or isinstance(table[name].dtype, pd.CategoricalDtype):
+    if (
+        variable.tree
+        or len(factor.categories) < SHORT_SCALE
+        or isinstance(table[name].dtype, pd.CategoricalDtype)
+    ):
         return
     levels = pd.Series(factor.categories)
     digits = levels.str.replace(",", ".").str.replace(r"\s", "", regex=True)
     is_number = pd.to_numeric(digits, errors="coerce").notna().to_numpy()
     # Codes such as 01 or 2A, and short scales such as 0, 1, 2, 3+, are real levels.
-    if levels.str.match(r"0\d|2[AB]$").any() or is_number.sum() < 5:
+    if levels.str.match(r"0\d|2[AB]$").any() or is_number.sum() < SHORT_SCALE:
         return
     if is_number[factor.codes].mean() < MOSTLY_NUMBERS:
         return

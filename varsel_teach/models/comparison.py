@@ -1,4 +1,4 @@
-"""Comparing fitted models: AIC and BIC under their conventions, nested tests, VIF."""
+"""Comparing fitted models: AIC and BIC under their conventions, and nested tests."""
 
 from itertools import pairwise
 from math import log
@@ -11,7 +11,7 @@ from varsel_teach.errors import VarselError, require_between
 from varsel_teach.models.compression import compress, independent_columns
 from varsel_teach.models.criteria import full_scale_shift, nested_test, penalised
 from varsel_teach.models.fitting import Fit
-from varsel_teach.models.table import ResultSeries, ResultTable
+from varsel_teach.models.table import ResultTable
 
 
 def require_fit(fit: object) -> Fit:
@@ -131,25 +131,3 @@ def anova(*fits: Fit) -> ResultTable:
     return ResultTable.of(
         table, f"{title} entre modèles emboîtés", table.columns[1], _notes(checked)
     )
-
-
-def vif(fit: Fit) -> ResultSeries:
-    """Le facteur d'inflation de la variance de chaque terme, 1 / (1 − R²ⱼ), dans une Series.
-
-    Pour un facteur, c'est le VIF généralisé de `car::vif`. Un terme redondant a un VIF infini.
-    """
-    fit = require_fit(fit)
-    design = fit.design
-    # In scaled units, the covariance of the slopes keeps its digits whatever the data's units.
-    norms = design.compressed.norms[fit.estimated]
-    covariance = np.asarray(fit.normalized_cov_params)[1:, 1:] * np.outer(norms, norms)
-    precision = np.linalg.inv(covariance)
-    owners = design.owners[fit.estimated]
-    values = []
-    for term in range(len(fit.terms)):
-        block = np.ix_(owners == term, owners == term)
-        values.append(
-            np.linalg.det(covariance[block] @ precision[block]) if term in owners else np.inf
-        )
-    series = pd.Series(values, index=fit.terms, name="vif", dtype=float)
-    return ResultSeries.of(series, "Facteurs d'inflation de la variance", "vif", fit.notes)

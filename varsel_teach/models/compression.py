@@ -1,6 +1,7 @@
 """One centred, scaled QR, after which no least-squares fit needs the rows again."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
@@ -18,6 +19,14 @@ class Compressed:
     means: np.ndarray  # the response's comes last
     norms: np.ndarray  # 1 for a constant column, whose vector is zero
     exact_rss: float  # below this, a residual sum of squares is rounding noise
+
+    @cached_property
+    def independent(self) -> np.ndarray:
+        """The design's columns that those before them do not span."""
+        columns = self.vectors[:-1]
+        if np.count_nonzero(np.abs(columns.diagonal()) > RANK_TOLERANCE) == len(columns):
+            return np.arange(len(columns))  # R's diagonal already says so
+        return independent_columns(columns)
 
 
 def compress(matrix: np.ndarray, response: np.ndarray) -> Compressed:

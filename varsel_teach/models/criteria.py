@@ -10,7 +10,6 @@ import numpy as np
 from scipy import special
 
 from varsel_teach.errors import VarselError, require_between, require_choice
-from varsel_teach.models.compression import independent_columns
 from varsel_teach.models.design import Design
 
 LABELS = {
@@ -82,7 +81,7 @@ def total_sum_of_squares(design: Design) -> float:
 def full_model_variance(design: Design) -> float:
     """The unbiased σ² of the largest model; NaN if that model is saturated."""
     vectors = design.compressed.vectors
-    columns = independent_columns(vectors[:-1])
+    columns = design.compressed.independent
     df = design.n - 1 - len(columns)
     if df < 1:
         return np.nan

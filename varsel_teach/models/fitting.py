@@ -13,7 +13,6 @@ from statsmodels.genmod.generalized_linear_model import GLM, GLMResults, GLMResu
 from statsmodels.regression.linear_model import OLS, OLSResults, RegressionResultsWrapper
 
 from varsel_teach.errors import VarselError, quoted
-from varsel_teach.models.compression import independent_columns
 from varsel_teach.models.design import Design, build_design
 from varsel_teach.models.families import POISSON
 from varsel_teach.result import Result
@@ -46,7 +45,7 @@ class Fit(Result):
         if exog is None:
             return {}
         data: pd.DataFrame = exog
-        if isinstance(exog, dict):
+        if isinstance(exog, dict | pd.Series):
             data = pd.DataFrame({name: np.atleast_1d(values) for name, values in exog.items()})
         matrix, offset = self.design.encoding.encode(data)
         rows = np.column_stack([np.ones(len(matrix)), matrix[:, self.estimated]])
@@ -129,15 +128,17 @@ def _generalised_result(
     model.scaletype = None
     with np.errstate(over="ignore"):  # the logit's exponential, under separation
         model.mu = model.predict(params)
+        model.weights = family.weights(model.mu)
     model.scale = model.estimate_scale(model.mu)
     results = GLMResults(model, params, root @ root.T, model.scale, use_t=design.family.is_gaussian)
-    results._cache["mu"] = model.mu
-    results.method, results.converged = "Newton", True
+    results.method = "Newton"
+    with np.errstate(over="ignore"):
+        results.mu  # noqa: B018 (cached now, where the overflow is silenced)
     return GeneralisedFit(results)
 
 
 def fit_design(design: Design) -> Fit:
-    estimated = independent_columns(design.compressed.vectors[:-1])
+    estimated = design.compressed.independent
     names = design.encoding.column_names
     if len(estimated) + 1 >= design.n:
         raise VarselError(
@@ -150,7 +151,7 @@ def fit_design(design: Design) -> Fit:
             f"Mis de côté (constant, ou combinaison des autres colonnes) : {quoted(aliased)}."
         )
     if design.family.is_gaussian:
-        (scaled, root), iterations = _least_squares(design, estimated), 1
+        (scaled, root), separated, iterations = _least_squares(design, estimated), False, 1
     else:
         from varsel_teach.models.likelihood import SEPARATION_NOTE
 
@@ -168,6 +169,7 @@ def fit_design(design: Design) -> Fit:
     else:
         fit = _generalised_result(design, y, exog, transform @ scaled, transform @ root)
         fit._results.fit_history = {"iteration": iterations}
+        fit._results.converged = not separated
     fit.design, fit.estimated, fit.notes = design, estimated, tuple(notes)
     return fit
 

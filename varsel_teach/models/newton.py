@@ -43,12 +43,22 @@ def update_means(
 
 @kernel
 def newton(
-    family: int, vectors: np.ndarray, y: np.ndarray, offset: np.ndarray, start: np.ndarray
+    family: int,
+    vectors: np.ndarray,
+    y: np.ndarray,
+    offset: np.ndarray,
+    start: np.ndarray,
+    ceiling: float,
 ) -> tuple[np.ndarray, float, int]:
-    """Coefficients, loss and iterations (0: no convergence). One row of `vectors` per column."""
+    """Coefficients, loss and iterations (0: no convergence). One row of `vectors` per column.
+
+    A start whose loss is above `ceiling` is given up at once: it would come down very slowly.
+    """
     coefficients = start.copy()
     residual, weight = np.empty(len(y)), np.empty(len(y))
     loss = update_means(family, y, offset + coefficients @ vectors, residual, weight)
+    if not loss <= ceiling:
+        return coefficients, loss, 0
     hessian = np.empty((0, 0))
     previous_gain = np.inf
     for iteration in range(1, MAX_ITERATIONS + 1):

@@ -9,17 +9,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from varsel_teach.backups import write_keeping
 from varsel_teach.display import fit as fit_views
 from varsel_teach.display.correlations import corrplot
 from varsel_teach.display.document import Block, Document, Paragraph, notes
 from varsel_teach.display.figures import figure
 from varsel_teach.display.frames import static_view
-from varsel_teach.display.pages import page, write_keeping
+from varsel_teach.display.pages import page
 from varsel_teach.display.tables import Table, model_name
 from varsel_teach.errors import VarselError, counted, quoted
-from varsel_teach.models.comparison import vif
 from varsel_teach.models.criteria import LABELS
 from varsel_teach.models.fitting import fit_design
+from varsel_teach.models.inflation import vif
 from varsel_teach.project.analysis import Analysis
 from varsel_teach.project.snippets import python_code, r_code
 from varsel_teach.selection.path import StepPath

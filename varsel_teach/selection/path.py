@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from varsel_teach.errors import quoted
-from varsel_teach.models.compression import independent_columns
 from varsel_teach.models.criteria import Criterion, nested_test
 from varsel_teach.models.design import Design
 from varsel_teach.result import Result
@@ -171,7 +170,9 @@ class StepPath(Result):
 def redundant_terms(design: Design) -> list[int]:
     """Terms that add nothing to those before them; only constants and copies if p ≥ n."""
     vectors = design.compressed.vectors[:-1]
-    columns = independent_columns(vectors)
+    columns = design.compressed.independent
+    if len(columns) == len(vectors):
+        return []
     if len(columns) >= design.n - 1:
         signs = np.sign(vectors @ np.cos(np.arange(vectors.shape[1])))
         columns = np.unique((vectors * signs[:, None]).round(9) + 0.0, axis=0, return_index=True)[1]

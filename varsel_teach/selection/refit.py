@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from varsel_teach.models.compression import independent_columns
 from varsel_teach.models.design import Design
 from varsel_teach.models.families import POISSON
 
@@ -21,7 +20,7 @@ def refit_and_predict(design: Design, columns: np.ndarray, held_out: np.ndarray)
         design, y=design.y[training], matrix=matrix[training], offset=design.offset[training]
     )
     compressed = part.compressed
-    estimable = independent_columns(compressed.vectors[:-1])
+    estimable = compressed.independent
     scaled = ((matrix - compressed.means[:-1]) / compressed.norms)[:, estimable]
     offset = design.offset[held_out]
     if design.family.is_gaussian:

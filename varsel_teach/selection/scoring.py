@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from varsel_teach.models.compression import independent_columns
 from varsel_teach.models.design import Design
 
 
@@ -27,6 +26,11 @@ class LeastSquaresScorer:
         self._basis = np.empty(len(self._vectors), dtype=np.int64)
         self._rank = 0
 
+    @property
+    def columns(self) -> np.ndarray:
+        """The independent columns of the model last scored."""
+        return self._basis[: self._rank]
+
     def score(self, terms: tuple[int, ...], candidates: np.ndarray) -> Scores:
         self._rank, rss, moved_rss, changes = self._score_moves(
             self._vectors,
@@ -48,16 +52,18 @@ class LikelihoodScorer(LeastSquaresScorer):
 
         super().__init__(design)
         self._likelihood = Likelihood(design)
+        self._probe = LeastSquaresScorer(design)
         self._fits: dict[frozenset[int], tuple[np.ndarray, float]] = {}
         self._shifts: dict[int, np.ndarray] = {}
 
     def _columns(self, terms: tuple[int, ...]) -> np.ndarray:
-        columns = self._design.columns_of(terms)
-        return columns[independent_columns(self._design.compressed.vectors[columns])]
+        """The independent columns of a neighbouring model."""
+        self._probe.score(terms, np.zeros(0, dtype=np.int64))
+        return self._probe.columns
 
     def score(self, terms: tuple[int, ...], candidates: np.ndarray) -> Scores:
         size, _, deviances, changes = super().score(terms, candidates)
-        columns, current = self._basis[: size - 1], frozenset(terms)
+        columns, current = self.columns, frozenset(terms)
         coefficients, deviance = self._fits.get(current) or self._likelihood.fit(columns)
         fits = {current: (coefficients, deviance)}
         bounds = self._design.encoding.bounds
@@ -72,10 +78,10 @@ class LikelihoodScorer(LeastSquaresScorer):
                 elif changes[index] == first - end:
                     moved = columns[(columns < first) | (columns >= end)]
                 else:  # some columns are aliased
-                    moved = self._columns(tuple(sorted(model)))
+                    moved = self._columns(tuple(t for t in (*terms, term) if t in model))
                 # A move shifts the coefficients much as it did at the previous step.
                 start = coefficients + self._shifts.get(term, 0)
-                fits[model] = self._likelihood.fit(moved, start)
+                fits[model] = self._likelihood.fit(moved, start, coefficients)
             self._shifts[term] = fits[model][0] - coefficients
             deviances[index] = fits[model][1]
         self._fits = fits

@@ -7,10 +7,10 @@ import ipywidgets as widgets
 import pandas as pd
 from pandas.api import types
 
+from varsel_teach.backups import write_keeping
 from varsel_teach.data.bundled import load_data
 from varsel_teach.data.reading import read_table
 from varsel_teach.display.document import Document, Paragraph, notes, title
-from varsel_teach.display.pages import write_keeping
 from varsel_teach.display.tables import Table
 from varsel_teach.errors import VarselError, counted
 from varsel_teach.widgets.base import Explorer, menu, row

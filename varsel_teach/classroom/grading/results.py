@@ -6,11 +6,12 @@ from pathlib import Path
 from unicodedata import normalize
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from varsel_teach.backups import write_keeping
 from varsel_teach.classroom.grading import sheets
 from varsel_teach.classroom.grading.marking import GradedCopy
 from varsel_teach.classroom.grading.reports import class_report, feedback_page
 from varsel_teach.classroom.grading.submissions import Submission
-from varsel_teach.display.pages import write_keeping, write_page
+from varsel_teach.display.pages import write_page
 from varsel_teach.errors import counted, quoted
 from varsel_teach.exercises.assignment import Key
 

@@ -11,6 +11,7 @@ import nbformat
 
 from varsel_teach.classroom.build import corrige_path
 from varsel_teach.classroom.publishing import markup
+from varsel_teach.data.bundled import artificial_nature
 from varsel_teach.display.frames import split_frames
 from varsel_teach.display.pages import asset, page
 from varsel_teach.exercises.sources import lesson_title, tags
@@ -86,11 +87,23 @@ def _reveal(name: str) -> str:
 def deck(source: Path, printed: bool = False) -> str:
     """`printed` lays every slide and step out on its own page."""
     title, sections = lesson_title(source), []
+    # A slide may show a bare number: the footer says what it was computed on.
+    loaded = dict.fromkeys(re.findall(r'load_data\("(\w+)"\)', source.read_text("utf-8")))
+    footer = " · ".join(
+        [
+            title,
+            *(
+                f"{name} : données {nature}"
+                for name in loaded
+                if (nature := artificial_nature(name))
+            ),
+        ]
+    )
     for group, slide in enumerate(slides_of(nbformat.read(corrige_path(source), 4))):
         notes = f'<aside class="notes">{"".join(slide.notes)}</aside>'
         sections += [
             f'<section><div class="slide" data-group="{group}"><div class="content">{slide.heading}'
-            f"{body}</div><footer>{escape(title)}</footer></div>{notes}</section>"
+            f"{body}</div><footer>{escape(footer)}</footer></div>{notes}</section>"
             for body in _bodies(slide)
         ]
     scripts = [] if printed else [_reveal("dist/reveal.js"), _reveal("plugin/notes/notes.js")]

@@ -13,8 +13,9 @@ from varsel_teach.exercises.bank import Bank
 from varsel_teach.exercises.function import Function
 from varsel_teach.exercises.numeric import Number, Numbers
 from varsel_teach.exercises.verbal import Choice, Terms
-from varsel_teach.models.comparison import anova, vif
+from varsel_teach.models.comparison import anova
 from varsel_teach.models.fitting import Fit, lm
+from varsel_teach.models.inflation import vif
 
 bank = Bank()
 
