@@ -52,16 +52,20 @@ y = np.log(windsor["price"])
 X.head(3)
 
 # %% [markdown]
+# ### Face au modèle linéaire
+#
 # Fixons d'abord le score à battre : celui du modèle linéaire choisi pas à pas par l'AIC, la sélection étant refaite dans chaque bloc. Toutes les méthodes seront jugées sur **les mêmes dix blocs**, par la RMSE, la racine de l'erreur quadratique moyenne. scikit-learn la renvoie changée de signe, car il maximise toujours ses scores.
 
-# %% tags=["slide"]
+# %%
 folds = KFold(10, shuffle=True, random_state=0)
+SCORE = "neg_root_mean_squared_error"
 
 
 def rmse(model, X, y):
-    return -cross_val_score(model, X, y, cv=folds, scoring="neg_root_mean_squared_error")
+    return -cross_val_score(model, X, y, cv=folds, scoring=SCORE)
 
 
+# %% tags=["slide"]
 linear = make_pipeline(vt.StepwiseSelector(), LinearRegression())
 errors = {"Linéaire sélectionné": rmse(linear, X, y)}
 print(f"RMSE à battre : {errors['Linéaire sélectionné'].mean():.3f}")
@@ -82,7 +86,7 @@ axes.legend(frameon=False)
 figure
 
 # %% [markdown]
-# Les moyennes dessinent une légère bosse : le modèle surestime les plus petits terrains, et sous-estime ceux de taille moyenne. Il faudrait une courbe. Pourquoi ne pas estimer une fonction quelconque des onze variables, en faisant la moyenne des maisons qui se ressemblent ?
+# Les moyennes dessinent une légère bosse : le modèle surestime le prix quand le terrain est très petit ou très grand, et le sous-estime entre les deux. Il faudrait une courbe. Pourquoi ne pas estimer une fonction quelconque des onze variables, en faisant la moyenne des maisons qui se ressemblent ?
 
 # %% [markdown] tags=["slide"]
 # ### Le fléau de la dimension
@@ -106,10 +110,10 @@ figure
 # Chaque $f_j$ est centrée, sinon une constante pourrait passer de l'une à l'autre.
 
 # %% [markdown] tags=["fragment"]
-# Une courbe par variable : cela se dessine. Mais il n'y a **aucune interaction**.
+# Une courbe par variable : cela se dessine. Mais il n'y a **aucune interaction** : l'effet d'une variable ne dépend pas des autres.
 
 # %% [markdown]
-# Avec une fonction de lien, comme dans les régressions de Poisson et logistique, on parle de modèle additif *généralisé*, ou **GAM** ; le sigle sert aussi pour notre cas gaussien.
+# Avec une fonction de lien, comme dans les régressions de Poisson et logistique, on parle de modèle additif *généralisé*, ou **GAM** (*generalized additive model*) ; le sigle sert aussi pour notre cas gaussien. On peut garder certains termes linéaires, ou ajouter soi-même une surface $f_{jk}(x_j, x_k)$ pour une interaction que l'on soupçonne.
 #
 # Comment estimer une fonction ? En l'écrivant comme une combinaison de quelques fonctions connues.
 
@@ -172,11 +176,11 @@ for sweep in range(1, 7):
     print(f"Tour {sweep} : SCR = {np.sum((centred - f1 - f2) ** 2):.2f}")
 
 # %% [markdown]
-# Sur ces données simulées, la SCR baisse, puis se stabilise. Ce n'est pas un hasard : chaque mise à jour la minimise par rapport à une courbe, les autres étant fixées. Elle ne peut donc pas remonter, et l'on tend vers les moindres carrés sur toutes les fonctions de base à la fois. Les courbes restent centrées d'elles-mêmes, car notre lisseur conserve la moyenne. L'intérêt de l'algorithme est qu'il s'écrit de la même façon avec un autre lisseur.
+# Sur ces données simulées, la SCR baisse, puis se stabilise. Ce n'est pas un hasard : chaque mise à jour la minimise par rapport à une courbe, les autres étant fixées. Elle ne peut donc pas remonter, et l'on tend vers les moindres carrés sur toutes les fonctions de base à la fois. Les courbes restent centrées d'elles-mêmes, car notre lisseur conserve la moyenne. L'intérêt de l'algorithme est qu'il accepte d'autres lisseurs, comme une moyenne ou une régression locale ; on recentre alors chaque courbe après l'avoir lissée. Pour un GAM logistique ou de Poisson, on répète un backfitting pondéré, dont les poids sont recalculés à chaque fois.
 #
 # ### Exercice 13.1 · Trouvez l'erreur
 #
-# Un camarade a étendu la boucle à un nombre quelconque de variables. `columns` est une liste de vecteurs, et `effects[j]` contient les valeurs de $\hat f_j$.
+# Un camarade a étendu la boucle à un nombre quelconque de variables. `columns` est une liste de vecteurs, et `effects[j]` contient les valeurs de $\hat f_j$. `enumerate` fournit chaque vecteur avec son numéro `j`, et `sum(effects)` additionne les vecteurs terme à terme.
 #
 # ```python
 # def backfitting(columns, y, sweeps):
@@ -233,15 +237,15 @@ Backfitting()
 # Si $\lambda_j = 0$, la courbe est libre. Si $\lambda_j \to \infty$, elle devient **une droite**.
 
 # %% [markdown] tags=["fragment"]
-# Les valeurs ajustées s'écrivent $\hat y = H y$ ; la trace de $H$ compte les **ddl effectifs**.
+# Les valeurs ajustées s'écrivent $\hat y = H y$ ; la trace de $H$ (la somme de sa diagonale) compte les **ddl effectifs**.
 
 # %% [markdown]
 # C'est l'idée de ridge. Sans pénalité, cette trace est le nombre de coefficients ; avec une pénalité, elle est plus petite, et le remplace dans l'AIC.
 #
-# `GLMGam`, de statsmodels, résout ce problème d'un seul coup, sans backfitting. On lui donne séparément les colonnes linéaires et les splines ; son argument `alpha` joue le rôle de $\lambda$. Seul `lotsize` mérite une courbe : les autres variables prennent au plus six valeurs. Nous fixons les bornes de la spline, car `GLMGam` refuse de prédire au-delà.
+# `GLMGam`, de statsmodels, résout ce problème d'un seul coup, sans backfitting. On lui donne séparément les colonnes linéaires et les splines ; son argument `alpha` joue le rôle de $\lambda$. Seul `lotsize` mérite une courbe : les autres variables prennent au plus six valeurs. Nous fixons les bornes de la spline, car `GLMGam` refuse de prédire au-delà. `assign` renvoie une copie du tableau où une colonne est ajoutée ou remplacée : ici, la constante.
 
 
-# %% tags=["slide"]
+# %%
 def linear_part(X):
     return X.drop(columns="lotsize").assign(const=1.0)
 
@@ -252,8 +256,8 @@ def fit_gam(X, y, penalty):
     return GLMGam(y, linear_part(X), smoother=splines, alpha=[penalty]).fit()
 
 
-# %%
-penalties = [0, 1, 10, 100, 10_000]
+# %% tags=["slide", "output-only"]
+penalties = [0, 1, 10, 100, 10000]
 gams = {penalty: fit_gam(X, y, penalty) for penalty in penalties}
 pd.DataFrame(
     # Les 11 autres ddl sont ceux de la constante et des dix variables linéaires.
@@ -262,7 +266,7 @@ pd.DataFrame(
 ).set_index("λ").round(1)
 
 # %% [markdown]
-# De 9 ddl sans pénalité, on descend à 1,1, presque une droite. L'AIC préfère $\lambda = 10$, soit 4,1 ddl, et la droite arrive dernière : la courbure est bien là. Pour savoir quelles variables comptent, retirons-les tour à tour, comme le fait `drop1`.
+# De 9 ddl sans pénalité, on descend à 1,1, presque une droite. L'AIC préfère $\lambda = 10$, soit 4,1 ddl, et la droite arrive dernière : la courbure est bien là. Pour savoir quelles variables comptent, retirons-les tour à tour, comme le fait `drop1`. Sans `lotsize`, il reste un modèle linéaire : `sm.OLS(y, colonnes).fit()` l'ajuste à partir d'un tableau, sans formule, et sans ajouter de constante.
 
 # %%
 gam = gams[10]
@@ -277,7 +281,7 @@ aic_loss = (pd.Series(without) - gam.aic).sort_values()
 figure, (left, right) = vt.figure(1, 2, size=(9.5, 3.6))
 order = X["lotsize"].argsort().to_numpy()
 lots = X["lotsize"].to_numpy()[order]
-for penalty, style in [(10, "-"), (0, ":"), (10_000, "--")]:
+for penalty, style in [(10, "-"), (0, ":"), (10000, "--")]:
     effect = gams[penalty].partial_values(0, include_constant=False)[0]
     left.plot(lots, effect[order] - effect.mean(), style, linewidth=2, label=f"λ = {penalty}")
 left.plot(lots, np.full(len(lots), -0.45), "|", color="grey")
@@ -317,7 +321,7 @@ vt.exercise("13.2").check(factor)
 # Une différence de logarithmes est le logarithme d'un rapport. Le gain est bien plus faible qu'entre 3 000 et 6 000 pieds carrés, pour la même surface ajoutée. Il ne dépend pas de la maison choisie : c'est cela, l'additivité.
 
 # %% [markdown]
-# Reste à juger le GAM. `GLMGam` n'est pas un estimateur de scikit-learn : nous écrivons donc la boucle, où `folds.split` fournit les numéros des lignes d'apprentissage et de test. Le choix de $\lambda$ est refait dans chaque bloc.
+# Reste à juger le GAM. `GLMGam` n'est pas un estimateur de scikit-learn : nous écrivons donc la boucle, où `folds.split` fournit les numéros des lignes d'apprentissage et de test. Le choix de $\lambda$ est refait dans chaque bloc : `lambda fit: fit.aic` est une fonction sans nom (rien à voir avec la pénalité), qui dit à `min` de comparer les AIC.
 
 # %%
 gam_errors = []
@@ -329,7 +333,7 @@ errors["GAM"] = np.array(gam_errors)
 print(f"RMSE du GAM : {errors['GAM'].mean():.3f}")
 
 # %% [markdown]
-# C'est un peu mieux que 0,215. Nous verrons à la section 6 ce que vaut un si petit écart.
+# C'est un peu mieux que 0,215. Nous verrons à la section 6 ce que vaut un si petit écart. Comme pour tout modèle, il reste à examiner les résidus (leçon 7) : ils sont dans `gam.resid_response`.
 
 # %% [markdown] tags=["slide"]
 # ## 3. Transformer aussi la réponse
@@ -384,11 +388,19 @@ figure
 # %% [markdown]
 # Personne n'a parlé de logarithme à AVAS, et sa courbe en est très proche. Celle d'ACE plafonne, et redescend même un peu pour les maisons les plus chères : elle gagne du $R^2$ en renonçant à les distinguer. Son $R^2$ est le plus grand, par construction ; mais deux $R^2$ calculés sur des réponses différentes ne disent pas qui prédit le mieux. À droite, une variable compte d'autant plus que son effet $f_j$ varie : le terrain reste en tête.
 #
-# Ces méthodes servent surtout à **suggérer** une transformation simple, que l'on utilise ensuite dans un modèle ordinaire.
+# Prédisent-elles mieux ? Leur `predict` revient à l'échelle de la réponse reçue. Donnons-leur donc ln(prix), pour que leur RMSE se compare aux précédentes.
+
+# %%
+for name, model in {"ACE": Ace(), "AVAS": Avas()}.items():
+    errors[name] = rmse(model, X, y)
+    print(f"RMSE, {name} : {errors[name].mean():.3f}")
+
+# %% [markdown]
+# Elles font jeu égal avec le modèle linéaire sélectionné, qui avait déjà la bonne transformation. Ces méthodes servent surtout à **suggérer** une transformation simple, que l'on utilise ensuite dans un modèle ordinaire.
 #
 # ### Exercice 13.3 · Retrouver une transformation
 #
-# Dans les données réelles `diabetes`, `y` mesure la progression de la maladie. Ajustez `Avas`, puis comparez `theta_` à quatre transformations de `y`, par un graphique ou par `np.corrcoef`. De laquelle est-elle le plus proche : `"identité"`, `"racine"`, `"logarithme"` ou `"inverse"` ?
+# Dans les données réelles `diabetes`, `y` mesure la progression de la maladie. Ajustez `Avas`, puis comparez `theta_` à quatre transformations de `y`, par un graphique ou par leur corrélation, `np.corrcoef(a, b)[0, 1]`. De laquelle est-elle le plus proche : `"identité"`, `"racine"`, `"logarithme"` ou `"inverse"` ?
 
 # %%
 diabetes = vt.load_data("diabetes")
@@ -421,7 +433,7 @@ vt.exercise("13.3").check(shape)
 # Chaque valeur observée de chaque variable est un nœud possible : c'est un problème de **sélection**.
 
 # %% [markdown]
-# Simulons une réponse qui monte avec `x` jusqu'à 3, redescend jusqu'à 7, puis reste plate. La colonne `idle` n'a aucun effet. Pour un nœud donné, l'ajustement est une simple régression sur deux colonnes ; pour trouver le meilleur, on les essaie tous.
+# Simulons une réponse qui monte avec `x` jusqu'à 3, redescend jusqu'à 7, puis reste plate. La colonne `idle` n'a aucun effet. Pour un nœud donné, l'ajustement est une simple régression sur deux colonnes ; pour trouver le meilleur, on les essaie tous. `fit_pair` fait cette régression : `np.maximum(u, 0)` calcule $h(u)$ pour tout un vecteur, et la SCR du résultat se lit dans `.ssr`.
 
 # %%
 generator = np.random.default_rng(6)
@@ -458,7 +470,7 @@ figure
 #
 # ### Exercice 13.4 · Le meilleur nœud
 #
-# Écrivez `best_knot(x, y)`, qui renvoie le nœud de plus petite SCR. Essayez toutes les valeurs distinctes de `x`, sauf la plus petite et la plus grande. Vous pouvez appeler `fit_pair`.
+# Écrivez `best_knot(x, y)`, qui renvoie le nœud de plus petite SCR. Essayez toutes les valeurs distinctes de `x` (`np.unique(x)` les donne triées), sauf la plus petite et la plus grande. Vous pouvez appeler `fit_pair`.
 
 
 # %%
@@ -481,7 +493,7 @@ vt.exercise("13.4").check(best_knot)
 # > **Élagage.** Retirer un à un les termes, en faisant monter la SCR le moins possible. Parmi ces modèles, garder celui de plus petit **GCV**.
 
 # %% [markdown]
-# Vous reconnaissez une sélection ascendante, puis descendante. Comme la première est gloutonne, on la laisse aller trop loin : jusqu'à 21 termes, ou jusqu'à ce que le $R^2$ gagne moins de 0,001. Sur une variable qui a déjà sa paire, une seule charnière suffit pour un nouveau nœud, l'autre étant redondante. Une indicatrice entre telle quelle. Enfin, avec `max_degree=2`, la nouvelle paire peut être **multipliée** par un terme déjà présent : MARS trouve alors des interactions.
+# Vous reconnaissez une sélection ascendante, puis descendante. Comme la première est gloutonne, on la laisse aller trop loin : jusqu'à 21 termes, ou jusqu'à ce que le $R^2$ gagne moins de 0,001. Sur une variable qui a déjà sa paire, une seule charnière suffit pour un nouveau nœud, l'autre étant redondante. Une indicatrice entre telle quelle. Enfin, avec `max_degree=2`, la nouvelle paire peut être **multipliée** par un terme déjà présent : MARS trouve alors des interactions. Pour une réponse en oui ou non, les mêmes charnières servent de colonnes à une régression logistique.
 
 # %% [markdown] tags=["slide"]
 # ### La validation croisée généralisée
@@ -517,14 +529,14 @@ vt.exercise("13.5").check(gcv)
 # %% [markdown]
 # ### Prédisez, puis essayez
 #
-# Le widget déroule les deux passes sur `toy`.
+# Le widget déroule les deux passes sur `toy`, en écourtant la première.
 #
 # 1. Le premier nœud tombe près de 3. Où ira le deuxième ?
 # 2. La variable `idle` entrera-t-elle pendant la passe avant ? Sera-t-elle dans le modèle retenu ?
 # 3. Allez à la dernière étape. Que devient le modèle si un nœud ne coûte plus rien ?
 
 # %% tags=["slide", "output-only"]
-MarsPasses(Mars(), toy, toy_y)
+MarsPasses(Mars(max_terms=11), toy, toy_y)
 
 # %% [markdown]
 # Le deuxième nœud trouve l'autre coude. Ensuite, la passe avant ajuste du bruit, `idle` comprise : la SCR baisse encore, mais le GCV finit par remonter. L'élagage fait le ménage, et une variable qui perd toutes ses charnières **sort du modèle**. Si les nœuds sont gratuits, des termes inutiles survivent. Même avec $d = 2$, cela arrive sur d'autres tirages : comme l'AIC, le GCV est indulgent. Passons aux maisons.
@@ -532,16 +544,31 @@ MarsPasses(Mars(), toy, toy_y)
 # %% [markdown] tags=["slide"]
 # ### MARS sur les maisons
 
-# %% tags=["fragment", "output-only"]
+# %%
 mars = Mars().fit(X, y)
 mars.summary().round(3)
 
+# %% tags=["fragment", "output-only", "folded"]
+# Le modèle est additif : figer une variable retire son effet, à une constante près.
+effects = pd.DataFrame({name: mars.predict(X) - mars.predict(X.assign(**{name: 0})) for name in X})
+curves = {"MARS": effects["lotsize"].to_numpy(), "GAM": gam.partial_values(0)[0]}
+figure, (left, right) = vt.figure(1, 2, size=(9.5, 3.6))
+order = X["lotsize"].argsort().to_numpy()
+for (name, effect), style in zip(curves.items(), ["-", "--"], strict=True):
+    left.plot(np.sort(X["lotsize"]), effect[order] - effect.mean(), style, linewidth=2, label=name)
+left.set(title="Effet du terrain sur ln(prix)", xlabel="Terrain (milliers de pieds carrés)")
+left.legend(frameon=False)
+spread = effects.std().sort_values()
+right.barh(spread.index, spread)
+right.set(title="Écart type de chaque effet (MARS)")
+figure
+
 # %% [markdown]
-# Les onze variables sont gardées (`mars.variables_` en donne la liste), et le terrain, entré le premier, reçoit deux nœuds. Attention aux charnières tournées vers la gauche : `h(3 - stories)` a un coefficient négatif, mais elle **diminue** quand `stories` augmente. Chaque niveau ajoute donc 0,105 au logarithme du prix, jusqu'au troisième ; le quatrième n'ajoute rien.
+# Les onze variables sont gardées (`mars.variables_` en donne la liste). Le terrain, entré le premier, reçoit deux nœuds et reste en tête, devant les salles de bains. Dans le tableau, attention aux charnières tournées vers la gauche : `h(3 - stories)` a un coefficient négatif, mais elle **diminue** quand `stories` augmente. Chaque niveau ajoute donc 0,105 au logarithme du prix, jusqu'au troisième ; le quatrième n'ajoute rien.
 #
 # ### Exercice 13.6 · Lire une pente
 #
-# D'après ce tableau, quelle est la pente de ln(prix) en fonction de `lotsize` pour un terrain de 5 000 pieds carrés ? Les coefficients arrondis suffisent.
+# D'après le tableau des coefficients, quelle est la pente de ln(prix) en fonction de `lotsize` pour un terrain de 5 000 pieds carrés ? Les coefficients arrondis suffisent.
 
 # %%
 # <solution>
@@ -552,6 +579,17 @@ vt.exercise("13.6").check(slope)
 
 # %% [markdown] tags=["solution"]
 # En 5, deux charnières sont non nulles. `h(6.4 - lotsize)` apporte l'**opposé** de son coefficient, et `h(lotsize - 4.079)` son coefficient : $0{,}130 - 0{,}076$. La pente diminue à chaque nœud : c'est la courbe du GAM, en trois segments.
+
+# %% [markdown]
+# Ces nœuds font-ils mieux prédire ? Jugeons MARS sans interaction, puis avec.
+
+# %%
+for name, degree in {"MARS additif": 1, "MARS avec interactions": 2}.items():
+    errors[name] = rmse(Mars(max_degree=degree), X, y)
+    print(f"RMSE, {name} : {errors[name].mean():.3f}")
+
+# %% [markdown]
+# Non : le modèle linéaire sélectionné faisait 0,215. Chercher des nœuds dans toutes les variables coûte ici plus que ne rapporte la courbure du terrain.
 
 # %% [markdown] tags=["slide"]
 # ## 5. Les mélanges hiérarchiques d'experts
@@ -587,7 +625,7 @@ figure
 # $$\hat y = \sum_k \pi_k(x)\,\mu_k(x).$$
 
 # %% [markdown]
-# Les arbres de la leçon 14 coupent net, sur une seule variable, et mettent une constante dans chaque feuille. Ici, les frontières sont progressives et obliques, et les feuilles sont des régressions. En revanche, la forme de l'arbre est à fixer d'avance.
+# Ce modèle s'appelle **HME** (*hierarchical mixture of experts*). Les arbres de la leçon 14 coupent net, sur une seule variable, et mettent une constante dans chaque feuille. Ici, les frontières sont progressives et obliques, et les feuilles sont des régressions. En revanche, la forme de l'arbre est à fixer d'avance.
 #
 # ### Exercice 13.7 · Consulter les experts
 #
@@ -617,7 +655,7 @@ vt.exercise("13.7").check(prediction)
 # > **M (maximisation).** Réajuster chaque expert par moindres carrés pondérés par les $r_{ik}$, et chaque porte par une régression logistique pondérée.
 
 # %% [markdown]
-# L'étape E est la formule de Bayes : un expert devient responsable des points qu'il explique bien. À l'étape M, chaque porte apprend à envoyer les points du côté de leurs responsables. La vraisemblance ne baisse jamais, mais le maximum atteint n'est que **local** : on essaie `n_init` départs au hasard. `MixtureOfExperts` ajoute une pénalité ridge, `alpha`, pour empêcher les coefficients de s'emballer. Essayons un arbre de profondeur 2 sur quatre régimes simulés.
+# L'étape E est la formule de Bayes : un expert devient responsable des points qu'il explique bien. À l'étape M, chaque porte apprend à envoyer les points du côté de leurs responsables. La vraisemblance ne baisse jamais, mais le maximum atteint n'est que **local** : on essaie `n_init` départs au hasard. `MixtureOfExperts` ajoute une pénalité ridge, `alpha`, pour empêcher les coefficients de s'emballer ; c'est alors la vraisemblance pénalisée qui monte. Essayons un arbre de profondeur 2 sur quatre régimes simulés.
 
 # %%
 generator = np.random.default_rng(0)
@@ -658,7 +696,15 @@ coefficients = pd.DataFrame(
 (coefficients * X.std()).T.round(2)
 
 # %% [markdown]
-# Les deux experts se ressemblent : le terrain y a le même effet, et presque tous les signes concordent. La porte mêle l'allée, les niveaux et les chambres, sans dessiner deux marchés que l'on saurait nommer. Aucun coefficient n'est mis à zéro : la méthode **ne sélectionne pas**, et un autre départ peut donner un autre partage. Elle est aussi gourmande : avec quatre experts et trois portes, il faut $7 \times 12 + 4 = 88$ paramètres.
+# Les deux experts se ressemblent : le terrain y a le même effet, parmi les plus forts, et presque tous les signes concordent. Les niveaux comptent surtout à gauche, l'allée et la climatisation à droite. La porte mêle l'allée, les niveaux et les chambres, sans dessiner deux marchés que l'on saurait nommer. Aucun coefficient n'est mis à zéro : la méthode **ne sélectionne pas**, et un autre départ peut donner un autre partage. Elle est aussi gourmande : avec quatre experts et trois portes, il faut $7 \times 12 + 4 = 88$ paramètres.
+
+# %%
+for name, depth in {"2 experts": 1, "4 experts": 2}.items():
+    errors[name] = rmse(MixtureOfExperts(depth=depth), X, y)
+    print(f"RMSE, {name} : {errors[name].mean():.2f}")
+
+# %% [markdown]
+# Tous ces paramètres ne font pas mieux que le modèle linéaire sélectionné.
 
 # %% [markdown] tags=["slide"]
 # ## 6. Qui prédit le mieux ?
@@ -668,20 +714,12 @@ coefficients = pd.DataFrame(
 # Ajoutons un concurrent, soufflé par le GAM : le modèle linéaire sélectionné, avec le **logarithme du terrain**.
 
 # %%
-errors["ACE"] = rmse(Ace(), X, y)
-errors["AVAS"] = rmse(Avas(), X, y)
-errors["MARS additif"] = rmse(Mars(), X, y)
-errors["MARS avec interactions"] = rmse(Mars(max_degree=2), X, y)
-
-# %%
-errors["2 experts"] = rmse(MixtureOfExperts(depth=1), X, y)
-errors["4 experts"] = rmse(MixtureOfExperts(depth=2), X, y)
 errors["Linéaire, ln(terrain)"] = rmse(linear, X.assign(lotsize=np.log(X["lotsize"])), y)
 by_fold = pd.DataFrame(errors)
-print(by_fold.mean().round(2).to_string())
+print(f"RMSE avec ln(terrain) : {by_fold['Linéaire, ln(terrain)'].mean():.3f}")
 
 # %% [markdown]
-# À deux décimales, on distingue à peine les méthodes. Mais certains blocs sont plus difficiles que d'autres, pour tout le monde : il est plus précis de calculer, **bloc par bloc**, l'écart au modèle linéaire sélectionné.
+# Toutes ces RMSE se tiennent en un centième. Or certains blocs sont plus difficiles que d'autres, pour tout le monde : il est plus précis de calculer, **bloc par bloc**, l'écart au modèle linéaire sélectionné.
 
 # %% tags=["slide", "output-only", "folded"]
 gaps = by_fold.drop(columns="Linéaire sélectionné").sub(by_fold["Linéaire sélectionné"], axis=0)
@@ -699,17 +737,18 @@ figure
 # ### Le verdict sur `windsor`
 #
 # - Le logarithme du terrain gagne, de très peu, devant le GAM.
-# - Les modèles les plus souples font moins bien que le modèle linéaire.
+# - Les modèles les plus souples font un peu moins bien que le modèle linéaire.
+# - Le terrain et les salles de bains comptent le plus, pour le GAM, AVAS et MARS.
 # - Un modèle souple sert aussi à **découvrir une forme**, qu'un modèle simple exploite à moindres frais.
 
 # %% [markdown]
-# ACE et AVAS font à peu près jeu égal avec la référence. MARS et les experts font moins bien, et d'autant moins qu'on leur laisse de liberté : ils ajoutent plus de variance qu'ils ne retirent de biais. Tous ces écarts sont petits, et changent de signe selon le bloc : un autre découpage pourrait modifier le classement.
+# ACE et AVAS font à peu près jeu égal avec la référence. MARS et les experts font moins bien, surtout dans leur version la plus souple : ils ajoutent plus de variance qu'ils ne retirent de biais. Tous ces écarts sont petits, et changent de signe selon le bloc : un autre découpage pourrait modifier le classement.
 #
 # Le vainqueur a un petit avantage : nous avons choisi son logarithme en regardant toutes les données. Sur d'autres données, la souplesse peut rapporter bien davantage.
 #
 # ### Exercice 13.8 · Quand la souplesse paie
 #
-# Voici un problème simulé, dû à Friedman : des effets très courbés, une interaction, et plusieurs variables inutiles. Ajustez `linear` et un MARS avec interactions sur toutes les lignes. Quelle variable MARS retient-il, que la sélection linéaire laisse de côté ? Les noms retenus par celle-ci sont dans `linear[0].get_feature_names_out()`. Comparez aussi leurs `rmse`.
+# Voici un problème simulé, dû à Friedman : des effets très courbés, une interaction, et plusieurs variables inutiles. Ajustez `linear` et un MARS avec interactions sur toutes les lignes. Quelle variable MARS retient-il, que la sélection linéaire laisse de côté ? Après l'ajustement, les noms retenus par celle-ci sont dans `linear[0].get_feature_names_out()`. Comparez aussi leurs `rmse`.
 
 # %%
 values, target = make_friedman1(n_samples=200, n_features=8, noise=1, random_state=1)

@@ -9,13 +9,13 @@
 # - rédiger une conclusion qui n'en dit pas trop.
 
 # %% [markdown]
-# **Prérequis :** les leçons 1 à 8 et 11 ; la leçon 9 pour des comptages ou une réponse en oui ou non. **Durée :** 90 minutes sur l'exemple, puis quelques heures sur vos données.
+# **Prérequis :** les leçons 1 à 8 et 11 ; la leçon 9 pour des comptages ou une réponse en oui ou non ; la leçon 10 pour des lignes groupées. **Durée :** 90 minutes sur l'exemple, puis quelques heures sur vos données.
 #
 # Ce notebook est un **canevas**. Parcourez-le une première fois tel quel : il analyse un exemple, la pollution de Los Angeles. Déposez ensuite votre fichier (section 2), modifiez **une seule cellule**, celle des réglages (section 3), et exécutez tout à nouveau. Vous y trouverez trois sortes de textes :
 #
 # - **Sur l'exemple** commente l'ozone. Ces paragraphes ne diront rien de vos données : effacez-les avant de rendre votre travail.
 # - **À rédiger** attend vos phrases. Double-cliquez sur la cellule, écrivez, puis faites Maj + Entrée.
-# - Les **exercices** portent sur les données du cours ou sur de petits fichiers, jamais sur les vôtres.
+# - Les **exercices** portent sur les données du cours ou sur de petits fichiers, jamais sur les vôtres. N'y réutilisez pas les noms du canevas (`data`, `formula`, `response`, `criterion`, `analysis`…) : vous écraseriez votre étude.
 #
 # Le barème est à la section 9 : lisez-le avant de commencer.
 
@@ -55,7 +55,7 @@ Total;;214,6;4 640,75 €
 """
 
 # %% tags=["slide"]
-wheat_file = scratch / "ble.csv"
+wheat_file = scratch / "ble.csv"  # valeurs inventées
 wheat_file.write_text(content, encoding="cp1252")
 wheat = vt.read_table(wheat_file)
 print(wheat.attrs["label"])
@@ -70,10 +70,10 @@ wheat
 # `1,250` : un kilo et quart, ou mille deux cent cinquante ?
 
 # %% [markdown]
-# Dans le fichier suivant, séparé par des tabulations (`\t`), rien ne permet de le savoir. `try` tente une instruction ; si elle échoue, `except` récupère l'erreur, comme `tryCatch` dans R, et le notebook continue.
+# Dans le fichier suivant, où `\t` est une tabulation et `\n` une fin de ligne, rien ne permet de le savoir. `try` tente une instruction ; si elle échoue, `except` récupère l'erreur, comme `tryCatch` dans R, et le notebook continue.
 
 # %% tags=["fragment"]
-parcels_file = scratch / "colis.txt"
+parcels_file = scratch / "colis.txt"  # valeurs inventées
 parcels_file.write_text("colis\tmasse\nA\t1,250\nB\t2,500\nC\t12,075\n")
 try:
     vt.read_table(parcels_file)
@@ -84,7 +84,7 @@ except vt.VarselError as error:
 # Plutôt que de risquer une erreur d'un facteur mille, la fonction s'arrête et nomme l'argument qui tranche. Vous seul savez d'où vient le fichier : ici, ce sont des kilos, écrits à la française.
 
 # %% tags=["slide"]
-vt.read_table(parcels_file, decimal=",")
+vt.read_table(parcels_file, decimal=",")  # valeurs inventées
 
 # %% [markdown] tags=["slide"]
 # ### Les arguments de lecture
@@ -133,6 +133,8 @@ vt.exercise("16.1").check(mean_rain)
 # - Une réponse : mesure, comptage, ou oui/non.
 # - De préférence, cinq à trente candidates, et dix fois plus de lignes.
 # - Une source que vous pouvez citer, et aucune donnée personnelle.
+#
+# Notre exemple : `ozone`, un an de mesures réelles à Los Angeles.
 
 # %% [markdown]
 # Cliquez sur **Déposer un fichier**. Il est copié dans le dossier `donnees`, à côté de ce notebook ; si un autre fichier y porte le même nom, il est renommé, pas écrasé. Votre choix est enregistré : après un redémarrage du noyau, c'est toujours votre fichier qui est lu. Le menu permet de revenir à l'exemple.
@@ -151,7 +153,7 @@ upload
 # %% [markdown]
 # **Sur l'exemple.** Il y a 366 lignes, une par jour de 1976, et seule `weekday` est du texte. Pourtant `month` n'est pas une quantité : c'est un code, à 12 valeurs distinctes. Notez aussi les 139 trous de `temp_el_monte`.
 #
-# La cellule suivante récupère le tableau, et rappelle d'où il vient. Vérifiez-y les valeurs extrêmes.
+# La cellule suivante récupère le tableau, et rappelle d'où il vient. Pour chaque colonne de nombres, `describe` donne l'effectif (`count`), la moyenne (`mean`), l'écart type (`std`), les quartiles et les valeurs extrêmes : vérifiez ces dernières.
 
 # %%
 data = upload.read()
@@ -179,7 +181,7 @@ data.describe().T.round(1)
 # %% [markdown]
 # Les lignes d'un même groupe se ressemblent. Si elles sont réparties entre l'apprentissage et le test, l'erreur de prédiction paraît trop faible (leçon 10). La colonne `groups` sert à les garder ensemble ; il faut au moins trois groupes, et elle n'est pas candidate.
 #
-# Voici **la seule cellule à modifier**. Recopiez les noms tels que le widget les affiche, espaces et accents compris. Une liste vide s'écrit `[]`. Fixez le critère maintenant, avant d'avoir vu un résultat.
+# Voici **la seule cellule à modifier**. Recopiez les noms tels que le widget les affiche, espaces et accents compris. Une liste vide s'écrit `[]`. Une colonne citée dans `factors` est traitée comme du texte, avec une indicatrice par modalité, sauf la première : c'est le `factor` de R. Fixez le critère maintenant, avant d'avoir vu un résultat.
 
 # %% tags=["slide"]
 # RÉGLAGES
@@ -219,7 +221,7 @@ print(formula)
 #
 # Tous les modèles sont comparés sur les **mêmes lignes** : celles où rien ne manque.
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "output-only"]
 used = data[[response, *candidates, *grouping]]
 complete = used.dropna()
 print(f"Lignes gardées : {len(complete)} sur {len(data)} ; candidates : {len(candidates)}")
@@ -258,7 +260,7 @@ vt.exercise("16.2").check(rows_gained)
 # vt.step("Bfat ~ .", ais, direction="backward", criterion="BIC")
 # ```
 #
-# Lisez `vt.data_card("ais")`, corrigez la formule, et donnez les variables retenues.
+# Lisez `vt.data_card("ais")`, sachant qu'ici la réponse est `Bfat`, et non `LBM`. Corrigez la formule (`. - nom` écarte une colonne), et donnez les variables retenues. N'appelez pas votre formule `formula` : ce nom sert à votre projet.
 
 # %%
 ais = vt.load_data("ais")
@@ -344,7 +346,7 @@ search
 # 1. La deuxième variable la plus corrélée à la réponse entre-t-elle en deuxième ? Cherchez-la dans le tableau de chaque étape.
 # 2. Avec l'autre critère, AIC ou BIC, le modèle sera-t-il plus grand ou plus petit ?
 
-# %% tags=["slide", "output-only"]
+# %%
 vt.explore(search)
 
 # %% [markdown]
@@ -372,13 +374,13 @@ with pd.option_context("display.max_colwidth", None):  # sans couper les listes 
     display(analysis.table.round(4))
 
 # %% [markdown]
-# `cv_mean` est l'erreur hors échantillon : l'erreur quadratique moyenne pour une mesure, la déviance moyenne sinon. `cv_se` est son erreur type. Deux lignes servent de repères : `null`, sans variable, et `full`, qui les garde toutes.
+# `forward`, `backward` et `both` sont les recherches ascendante, descendante et dans les deux sens ; `terms` liste ce que chaque méthode retient sur toutes les lignes. `cv_mean` est l'erreur hors échantillon : l'erreur quadratique moyenne pour une mesure, la déviance moyenne sinon. `cv_se` est son erreur type. Deux lignes servent de repères : `null`, sans variable, et `full`, qui les garde toutes.
 
 # %% tags=["slide", "output-only"]
 analysis.plot()
 
 # %% [markdown]
-# **Sur l'exemple.** Les quatre recherches retiennent les trois mêmes variables, et le Lasso y ajoute `visibility`. L'erreur tombe de 0,592 pour le modèle nul à 0,185. Le modèle complet obtient 0,192 : l'écart est bien inférieur à l'erreur type (0,019). Trois variables prédisent donc *aussi bien* que huit, sans que l'on puisse dire qu'elles prédisent mieux.
+# **Sur l'exemple.** Les quatre recherches retiennent les trois mêmes variables, et le Lasso y ajoute `visibility`. L'erreur tombe de 0,592 pour le modèle nul à 0,185. Le modèle complet obtient 0,192 : l'écart est bien inférieur à l'erreur type (0,019). Trois variables prédisent donc *aussi bien* que huit, sans que l'on puisse dire qu'elles prédisent mieux. Le Lasso fait un peu moins bien (0,215) : réglé à λ.1se (leçon 8), il rétrécit fortement ses coefficients.
 
 # %% [markdown] tags=["slide"]
 # ### La part d'erreur évitée
@@ -478,7 +480,7 @@ effects.round(2)
 # %% [markdown]
 # **Sur l'exemple**, cela donne :
 #
-# > Nous avons cherché lesquelles de huit mesures météorologiques permettent de prédire l'ozone à Los Angeles, sur les 330 jours complets de 1976. Selon le BIC, les recherches pas à pas et exhaustive en retiennent trois. Les autres étant fixées, un écart type de plus multiplie l'ozone par 1,54 pour la température à Sandburg, par 1,14 pour l'humidité, et par 0,81 pour la hauteur de la couche d'inversion.
+# > Nous avons cherché lesquelles de huit mesures météorologiques permettent de prédire l'ozone à Los Angeles, sur les 330 jours complets de 1976. Selon le BIC, les recherches pas à pas et exhaustive en retiennent trois. Les autres étant fixées, un écart type de plus va avec un ozone multiplié par 1,54 pour la température à Sandburg, par 1,14 pour l'humidité, et par 0,81 pour la hauteur de la couche d'inversion.
 # >
 # > Sur des mois tenus à l'écart, l'erreur quadratique sur le logarithme vaut 0,185, contre 0,592 sans variable ; garder les huit mesures n'apporte rien de visible. La température et la hauteur d'inversion sont presque toujours retenues, l'humidité moins souvent. Quelques jours peu pollués sont mal prédits.
 # >

@@ -96,3 +96,9 @@ def test_impossible_settings_are_named(setting):
 def test_a_response_in_words_is_refused():
     with pytest.raises(vt.VarselError, match="0 et 1"):
         Prim().fit(uniform(4, 2), pd.Series(["absent", "present"] * 2))
+
+
+def test_a_rule_on_large_whole_numbers_selects_the_rows_of_its_box():
+    years = pd.DataFrame({"year": np.arange(1950, 2000)})
+    prim = Prim(min_support=0.2).fit(years, 1.0 * (years["year"] >= 1988))
+    assert years.eval(prim.rules().loc[1, "Règle"]).tolist() == (prim.apply(years) == 1).tolist()

@@ -17,6 +17,11 @@ _INWARDS = {LOWER: 1, UPPER: -1}  # times this sign, an upper bound is handled a
 _ROUNDING = 1e-9
 
 
+def _written(bound: float) -> str:
+    # With four digits, the cut between two years, 1987.5, would read as 1988.
+    return f"{bound:.4g}" if abs(bound) < 1000 else f"{bound:.1f}"
+
+
 @dataclass(frozen=True, eq=False)
 class Box:
     """Open intervals: `bounds` has a row per variable, infinite where a side is free."""
@@ -35,11 +40,11 @@ class Box:
         conditions = []
         for name, (low, high) in zip(names, self.bounds, strict=True):
             if np.isfinite(low) and np.isfinite(high):
-                conditions.append(f"{low:.4g} < {name} < {high:.4g}")
+                conditions.append(f"{_written(low)} < {name} < {_written(high)}")
             elif np.isfinite(low):
-                conditions.append(f"{name} > {low:.4g}")
+                conditions.append(f"{name} > {_written(low)}")
             elif np.isfinite(high):
-                conditions.append(f"{name} < {high:.4g}")
+                conditions.append(f"{name} < {_written(high)}")
         return " et ".join(conditions) or "aucune condition"
 
 

@@ -66,6 +66,10 @@ def repaired_backfitting() -> Function:
                 lambda columns, y, sweeps: _backfitting(columns, y, 1),
                 "Vous ne faites qu'un tour : vérifiez l'indentation du return.",
             ),
+            (
+                lambda columns, y, sweeps: _backfitting(columns, y, sweeps) - y.mean(),
+                "Vos courbes sont justes, mais il manque la constante dans le résultat.",
+            ),
         ],
         returns=Numbers,
     )
@@ -88,6 +92,7 @@ def garden_premium() -> Number:
         np.exp(large - small),
         [
             (large - small, "C'est l'écart des logarithmes : revenez à l'échelle des prix."),
+            (np.exp(small - large), "Le rapport est inversé : le terrain s'agrandit."),
             (large / small, "C'est le rapport des logarithmes, pas celui des prix."),
             (np.exp(large - small) - 1, "C'est la hausse relative ; on attend le multiplicateur."),
             (np.exp(six - three), "C'est le gain de 3 000 à 6 000 : il n'est pas le même partout."),
@@ -137,7 +142,7 @@ def _knot_search(
 
 @bank.exercise(
     "13.4",
-    "np.unique(x) renvoie les valeurs distinctes, triées ; [1:-1] ôte les deux extrêmes.",
+    "Bouclez sur np.unique(x)[1:-1] : la tranche [1:-1] ôte les deux extrêmes.",
     "Rangez fit_pair(x, y, knot).ssr dans un dictionnaire scores, puis prenez "
     "min(scores, key=scores.get).",
 )
@@ -243,7 +248,7 @@ def missed_by_the_line() -> Terms:
 
 bank.question(
     "Lequel de ces effets un modèle additif ne peut-il pas représenter ?",
-    right="Un terrain dont l'effet dépend du quartier.",
+    right="Un effet du terrain qui dépend du quartier.",
     because="C'est une interaction : dans une somme, chaque courbe ignore les autres variables.",
     wrong={
         "Un effet du terrain qui plafonne pour les grandes surfaces.": "Une courbe peut plafonner.",

@@ -108,6 +108,10 @@ def without_leak() -> Terms:
             (search(""), "C'est le modèle du camarade : le médecin ne pourra pas s'en servir."),
             (search("- SSF"), "Il reste une colonne qui se calcule à partir de la réponse."),
             (search("- LBM"), "La fuite est réparée. Mais le médecin mesure-t-il tout le reste ?"),
+            (
+                search("- LBM - SSF - BMI"),
+                "BMI se calcule avec la balance et la toise, sans la réponse : gardez-le candidat.",
+            ),
         ],
     )
 
