@@ -8,6 +8,7 @@ SECTIONS = (
     "step",
     "subsets",
     "lasso",
+    "lolo",
     "python_peers",
     "scaling",
     "paint",

@@ -38,7 +38,7 @@ sample = immuno["IFNg"].head(5).to_numpy()
 # %% tags=["fragment", "folded"]
 grid = np.linspace(7, 13.5, 651)  # 651 valeurs régulièrement espacées, comme seq dans R
 
-figure, axes = vt.figure(1, 3, size=(10, 2.8), sharey=True, notes=immuno.attrs["label"])
+figure, axes = vt.figure(1, 3, size=(10, 2.8), sharey=True, notes=immuno.attrs.get("label", ""))
 for panel, mu in zip(axes, [9, 10, 11], strict=True):  # un panneau par moyenne
     panel.plot(grid, norm.pdf(grid, loc=mu, scale=0.7))
     panel.vlines(sample, 0, norm.pdf(sample, loc=mu, scale=0.7), color="#d55e00")
@@ -141,7 +141,7 @@ best_mu = candidates[curve.argmax()]
 print(f"Maximum en μ = {best_mu:.2f} ; moyenne des cinq mesures : {sample.mean():.2f}")
 
 # %% tags=["fragment", "folded"]
-figure, axes = vt.figure(1, 2, size=(9, 2.8), notes=immuno.attrs["label"])
+figure, axes = vt.figure(1, 2, size=(9, 2.8), notes=immuno.attrs.get("label", ""))
 for panel, values, name in zip(axes, [curve, np.log(curve)], ["L", "ln L"], strict=True):
     panel.plot(candidates, values)
     panel.axvline(best_mu, color="grey", linestyle="--")
