@@ -20,12 +20,6 @@ def _race(
     race(label, "step", ours, same_value, tables, formula, family)
 
 
-def _replicates(first: pd.DataFrame) -> float:
-    for seed in range(999):
-        vt.step("y ~ .", vt.simulate(100, 20, seed=seed), "forward")
-    return vt.step("y ~ .", first, "forward").value
-
-
 def run() -> None:
     for n, p in ((100, 5), (1000, 50), (10_000, 200), (3000, 12)):
         _race(f"step {n}×{p}", [problem(n, p, seed) for seed in SEEDS])
@@ -50,11 +44,4 @@ def run() -> None:
         [vt.load_data("vietnam").drop(columns="commune")],
         "pharvis ~ .",
         "poisson",
-    )
-    race(
-        "1000 sélections ascendantes 100×20",
-        "replicates",
-        _replicates,
-        same_value,
-        [vt.simulate(100, 20)],
     )

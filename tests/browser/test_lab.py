@@ -76,4 +76,4 @@ def test_a_lesson_presents_with_live_widgets(browser, tmp_path):
         expect(page.get_by_role("menuitem", name="Fichier")).to_be_hidden()
         slide.get_by_role("button", name="Suivant").click()
         expect(slide).to_contain_text("Étape 2 sur 5")
-        expect(page.get_by_text("Le widget rejoue la recherche")).to_be_hidden()
+        expect(page.locator("p", has_text="Le widget rejoue la recherche")).to_be_hidden()

@@ -2,6 +2,7 @@
 
 import csv
 from dataclasses import dataclass
+from functools import partial
 from io import StringIO
 from pathlib import Path
 
@@ -34,8 +35,9 @@ def _workbook(path: Path, sheet: str | int | None) -> Grid:
     try:
         with CalamineWorkbook.from_path(path) as book:
             names = book.sheet_names
+            load = partial(book.get_sheet_by_name, load_merged_cells=False)
             if sheet is None:
-                filled = [name for name in names if book.get_sheet_by_name(name).height] or names
+                filled = [name for name in names if load(name).height] or names
                 if len(filled) > 1:
                     raise VarselError(
                         f"Ce classeur a plusieurs feuilles : {quoted(filled)}. Choisissez-en "
@@ -50,7 +52,7 @@ def _workbook(path: Path, sheet: str | int | None) -> Grid:
                     f"La feuille « {sheet} » n'existe pas (la première porte le numéro 1). "
                     f"{suggestion(sheet, names)}"
                 )
-            cells = book.get_sheet_by_name(by_key[str(sheet)]).to_python(skip_empty_area=False)
+            cells = load(by_key[str(sheet)]).to_python(skip_empty_area=False)
     except CalamineError:
         raise VarselError(
             f"« {path.name} » n'est pas un classeur lisible : il est abîmé, protégé, ou mal nommé."

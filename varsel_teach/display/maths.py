@@ -30,6 +30,8 @@ def mathml(latex: str, display: str = "inline", large: bool = False) -> str:
             raise VarselError(f"{unreadable} : il manque un argument entre accolades.")
         if text in ("&#x000AF;", "&#x02016;") and "fence" not in element.attrib:
             element.set("stretchy", "false")  # stretched, a bar vanishes and a norm goes lopsided
+        if text == "&#x0007C;":  # an absolute value, which would be spaced like a relation
+            element.attrib.update(lspace="0", rspace="0")
         if element.tag == "mi" and len(text) > 1 and text.isalpha():
             element.tag = "mo"  # ln, exp: as identifiers they would touch their neighbours
             element.attrib.update(lspace="0.17em", rspace="0.1em")
