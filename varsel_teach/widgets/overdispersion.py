@@ -94,6 +94,8 @@ class Overdispersion(Explorer):
 
     def __init__(self) -> None:
         super().__init__()
+        for dispersion in DISPERSIONS:  # cached now, so that the slider never waits
+            outcome(dispersion)
         self.dispersion = scale("Dispersion φ", {f"{v:g}": v for v in DISPERSIONS}, DISPERSIONS[0])
         self.criterion = menu("Critère", {name: name for name in CRITERIA}, CRITERIA[0])
         self.corrected = checkbox("Corriger la pénalité")
