@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -30,6 +31,11 @@ def test_work_is_kept_and_a_deleted_lesson_comes_back(folder):
     assert prepare(folder) == []
     assert (folder / LESSON).read_bytes() == work
     assert (folder / "bienvenue.ipynb").exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="POSIX permissions")
+def test_classmates_cannot_read_the_folder(folder):
+    assert folder.stat().st_mode & 0o077 == 0
 
 
 def test_newer_lesson_is_announced_and_put_aside(folder):

@@ -28,7 +28,7 @@ def prepare(folder: Path) -> list[str]:
             f"« {folder} » contient les originaux du cours, qu'une mise à jour remplace : "
             "choisissez un autre dossier de travail."
         )
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(0o700, parents=True, exist_ok=True)  # classmates may share the machine
     messages = []
     for lesson in sorted(COURSE.glob("*.ipynb")):
         copy = folder / lesson.name
