@@ -1,10 +1,7 @@
 # glmnet's answers, converged tightly. From the project's root: Rscript tests/reference/lasso.R
 source("tests/reference/lolo_dcv.R")
 
-read <- function(name) {
-  paths <- sprintf(c("datasets/%s.csv", "tests/reference/%s.csv"), name)
-  read.csv(paths[file.exists(paths)], stringsAsFactors = TRUE, na.strings = c("", "NA"))
-}
+source("tests/reference/read.R")
 
 cases <- list(
   list(data = "diabetes", formula = "y ~ .", family = "gaussian", alpha = 1),

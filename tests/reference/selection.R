@@ -6,10 +6,7 @@ library(MASS)
 for (name in c("birthwt", "quine", "Insurance")) {
   write.csv(get(name), sprintf("tests/reference/%s.csv", tolower(name)), row.names = FALSE)
 }
-read <- function(name) {
-  paths <- sprintf(c("datasets/%s.csv", "tests/reference/%s.csv"), name)
-  read.csv(paths[file.exists(paths)], stringsAsFactors = TRUE, na.strings = c("", "NA"))
-}
+source("tests/reference/read.R")
 
 cases <- list(
   c("cement", "y ~ .", "gaussian"),

@@ -85,7 +85,7 @@ def full_model_variance(design: Design) -> float:
     df = design.n - 1 - len(columns)
     if df < 1:
         return np.nan
-    rss = np.linalg.qr(vectors[np.append(columns, -1)].T).R[-1, -1] ** 2
+    rss = np.asarray(np.linalg.qr(vectors[np.append(columns, -1)].T, mode="r"))[-1, -1] ** 2
     return max(float(rss), design.compressed.exact_rss) / df
 
 

@@ -10,7 +10,7 @@ from varsel_teach.errors import VarselError, require_choice
 from varsel_teach.models.criteria import make_criterion
 from varsel_teach.models.design import Design
 from varsel_teach.selection.enumeration import all_models
-from varsel_teach.selection.folds import Curve, bounded_mean, deal
+from varsel_teach.selection.folds import Curve, blocks, bounded_mean
 from varsel_teach.selection.lasso import CvLasso, cross_validate, path_design
 from varsel_teach.selection.parallel import run_all
 from varsel_teach.selection.path import Rules, StepPath
@@ -20,7 +20,6 @@ from varsel_teach.selection.stepwise import step_design
 from varsel_teach.selection.subsets import Subsets, subsets_design
 
 METHODS = ("forward", "backward", "both", "exhaustive", "lasso")
-FOLDS = 10
 # An exhaustive search is repeated in each fold, so a comparison allows fewer terms than regsubsets.
 MAX_COMPARED_TERMS = 30
 MAX_ENUMERATED_TERMS = 10  # outside the linear model, where each subset is a Newton fit
@@ -30,12 +29,6 @@ MAX_ENUMERATED_TERMS = 10  # outside the linear model, where each subset is a Ne
 class Selection:
     positions: tuple[int, ...]
     result: StepPath | Subsets | CvLasso | None
-
-
-def blocks(units: np.ndarray, seed: int) -> np.ndarray:
-    """Up to ten folds; rows of one unit (a group, or the row itself) stay together."""
-    distinct, owner = np.unique(units, return_inverse=True)
-    return deal(len(distinct), min(FOLDS, len(distinct)), seed)[owner]
 
 
 def _exhaustive(design: Design, criterion: str) -> Selection:
@@ -63,9 +56,7 @@ def select(design: Design, method: str, criterion: str, units: np.ndarray, seed:
         return _exhaustive(design, criterion)
     if method == "lasso":
         cv = cross_validate(path_design(design, make_penalty(design)), blocks(units, seed))
-        return Selection(
-            tuple(design.terms_of(cv.path.solution.active(cv.curve.index("1se"))).tolist()), cv
-        )
+        return Selection(cv.positions("1se"), cv)
     path = step_design(design, method, criterion)
     return Selection(path.steps[-1].positions, path)
 

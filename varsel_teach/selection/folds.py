@@ -11,6 +11,7 @@ from varsel_teach.errors import VarselError, require_integer, suggestion
 from varsel_teach.models.design import Design
 from varsel_teach.models.families import BINOMIAL, POISSON
 
+FOLDS = 10
 MAX_LOG_MEAN = 200  # keeps a wild extrapolation finite, even squared
 SMALLEST_PROBABILITY = 1e-5  # as in cv.glmnet
 
@@ -53,6 +54,12 @@ def deal(count: int, folds: int, seed: int) -> np.ndarray:
     """A fold for each of `count` rows or groups, as evenly as possible."""
     generator = np.random.default_rng(require_integer("seed", seed, 0))
     return generator.permutation(count) % folds
+
+
+def blocks(units: np.ndarray, seed: int) -> np.ndarray:
+    """Up to ten folds; rows of one unit (a group, or the row itself) stay together."""
+    distinct, owner = np.unique(units, return_inverse=True)
+    return deal(len(distinct), min(FOLDS, len(distinct)), seed)[owner]
 
 
 def fold_codes(design: Design, folds: Any, seed: int) -> np.ndarray:

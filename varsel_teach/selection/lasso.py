@@ -136,6 +136,11 @@ class CvLasso(Result):
             return at
         return float(self.lambdas[self.curve.index(require_choice("Le choix de λ", at, RULES))])
 
+    def positions(self, rule: str) -> tuple[int, ...]:
+        """Les rangs, dans la formule, des termes retenus avec "min" ou "1se"."""
+        active = self.path.solution.active(self.curve.index(rule))
+        return tuple(self.path.design.terms_of(active).tolist())
+
     def coef(self, at: str | float = "1se") -> pd.Series:
         """Les coefficients, dans les unités d'origine."""
         return self.path.coef(self._lambda(at))

@@ -19,7 +19,7 @@ from varsel_teach.errors import (
 )
 from varsel_teach.models.design import Design, build_design
 from varsel_teach.result import Result
-from varsel_teach.selection.folds import deal
+from varsel_teach.selection.folds import blocks
 from varsel_teach.selection.lasso import RULES, cross_validate, path_design
 from varsel_teach.selection.parallel import run_all
 from varsel_teach.selection.penalised import PenalisedFit, make_penalty
@@ -76,10 +76,9 @@ def _by_lasso(
     design: Design, rows: np.ndarray, rule: str = "1se", alpha: float = 1, keep: Any = ()
 ) -> Any:
     # Copies of one row share a fold, or the held-out rows would also be trained on.
-    distinct, copies = np.unique(rows, return_inverse=True)
     path = path_design(design.with_rows(rows), make_penalty(design, alpha, keep))
-    curve = cross_validate(path, deal(len(distinct), 10, seed=0)[copies]).curve
-    return design.terms_of(path.solution.active(curve.index(require_choice("rule", rule, RULES))))
+    cv = cross_validate(path, blocks(rows, seed=0))
+    return list(cv.positions(require_choice("rule", rule, RULES)))
 
 
 def _by_first_entries(

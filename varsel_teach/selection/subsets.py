@@ -100,7 +100,8 @@ class Subsets(Result):
     @cached_property
     def contenders(self) -> pd.DataFrame:
         """Des modèles parmi lesquels se trouve l'optimum de chaque critère."""
-        return self._tabulate(self._contender_records)
+        records = self._contender_records
+        return self.table_with_null if records is self.records else self._tabulate(records)
 
     @property
     def contender_sizes(self) -> np.ndarray:
