@@ -1,6 +1,6 @@
 """The one exception that users see, and the wording that its messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from numbers import Integral
 
@@ -35,8 +35,10 @@ def suggestion(name: object, known: Iterable[object]) -> str:
     return f"Noms possibles : {quoted(by_folded.values(), limit=12) or 'aucun'}."
 
 
-def require_choice(argument: str, value: object, choices: Iterable[str]) -> str:
+def require_choice(argument: str, value: object, choices: Collection[str]) -> str:
     """The choice that `value` spells, whatever its case."""
+    if isinstance(value, str) and value in choices:
+        return value
     by_folded = {choice.casefold(): choice for choice in choices}
     if isinstance(value, str) and value.casefold() in by_folded:
         return by_folded[value.casefold()]
@@ -45,7 +47,7 @@ def require_choice(argument: str, value: object, choices: Iterable[str]) -> str:
 
 
 def require_integer(argument: str, value: object, minimum: int = 1) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
+    if isinstance(value, bool) or not isinstance(value, (int, Integral)) or int(value) < minimum:
         raise VarselError(
             f"{argument} doit être un entier supérieur ou égal à {minimum}, et non « {value} »."
         )

@@ -83,7 +83,7 @@ def read_table(
                 f"text : la colonne « {name} » n'existe pas. {suggestion(name, layout.names)}"
             )
     mark = (
-        require_choice("decimal", decimal, ".,")
+        require_choice("decimal", decimal, (".", ","))
         if decimal
         else _file_decimal(layout, grid.separator)
     )

@@ -91,7 +91,7 @@ def draw(fit: Fit) -> "Figure":
             with np.errstate(all="ignore"):
                 axes.plot(*lowess(y, x, delta=0.01 * np.ptp(x)).T, color=ORANGE)
         for row in np.argsort(cook if x is leverage else abs(standardised))[-2:]:
-            label = literal(fit.design.data.index[row])
+            label = literal(fit.design.index[row])
             axes.annotate(
                 label, (x[row], y[row]), xytext=(4, 2), textcoords="offset points", size=8
             )

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Hashable
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,19 @@ SHORT_SCALE = 5
 SHORT_TABLE = 10_000
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([ T].*)?")
 
-Values: TypeAlias = np.ndarray | pd.Categorical
+
+class Factor(NamedTuple):
+    """Lighter than pandas' Categorical, whose set-up costs more than a whole search."""
+
+    codes: np.ndarray
+    levels: list[str]
+
+    def recoded(self, levels: list[str]) -> "Factor":
+        position = {name: rank for rank, name in enumerate(levels)}
+        return Factor(np.array([position[name] for name in self.levels])[self.codes], levels)
+
+
+Values: TypeAlias = np.ndarray | Factor
 
 
 def row_name(rows: pd.Index, faulty: np.ndarray) -> Hashable:
@@ -46,18 +58,17 @@ def _alphabetical(level: str) -> list[tuple[bool, str]]:
     return [(letter.isalnum(), letter) for letter in letters if not unicodedata.combining(letter)]
 
 
-def as_factor(series: pd.Series) -> pd.Categorical:
+def as_factor(series: pd.Series) -> Factor:
     """Levels as text: in a categorical's own order, else sorted."""
-    codes, levels = pd.factorize(series, sort=True)
+    is_text = types.is_string_dtype(series) and not isinstance(series.dtype, pd.CategoricalDtype)
+    codes, levels = pd.factorize(series.values, sort=not is_text)
     names = [
         f"{level:.15g}" if isinstance(level, float) else str(level) for level in levels.tolist()
     ]
     order = list(dict.fromkeys(names))
-    if types.is_string_dtype(series) and not isinstance(series.dtype, pd.CategoricalDtype):
-        order.sort(key=_alphabetical)
-    position = {name: rank for rank, name in enumerate(order)}
-    recode = np.array([position[name] for name in names])
-    return pd.Categorical.from_codes(recode[codes], categories=pd.Index(order), validate=False)
+    if is_text:
+        order.sort(key=lambda name: (_alphabetical(name), name))
+    return Factor(codes, names).recoded(order)
 
 
 def read_values(variable: Variable, table: pd.DataFrame) -> Values:
@@ -96,16 +107,16 @@ def read_all(variables: list[Variable], table: pd.DataFrame) -> dict[Variable, V
     }
 
 
-def check_factor(variable: Variable, factor: pd.Categorical, table: pd.DataFrame) -> None:
+def check_factor(variable: Variable, factor: Factor, table: pd.DataFrame) -> None:
     """Refuse a text column that holds numbers: it would become one dummy per value."""
     name = variable.label
     if (
         variable.tree
-        or len(factor.categories) < SHORT_SCALE
+        or len(factor.levels) < SHORT_SCALE
         or isinstance(table[name].dtype, pd.CategoricalDtype)
     ):
         return
-    levels = pd.Series(factor.categories)
+    levels = pd.Series(factor.levels)
     digits = levels.str.replace(",", ".").str.replace(r"\s", "", regex=True)
     is_number = pd.to_numeric(digits, errors="coerce").notna().to_numpy()
     # Codes such as 01 or 2A, and short scales such as 0, 1, 2, 3+, are real levels.
@@ -125,13 +136,15 @@ def check_factor(variable: Variable, factor: pd.Categorical, table: pd.DataFrame
     )
 
 
-def check_implied_factor(name: str, factor: pd.Categorical) -> None:
+def check_implied_factor(name: str, factor: Factor) -> None:
     """Refuse identifiers and dates that `.` swept into the model."""
-    levels = factor.categories
+    levels = factor.levels
     if len(levels) > 2 and all(_DATE.fullmatch(level) for level in levels):
         nature = "contient des dates"
-    elif len(levels) > max(2, IDENTIFIER_SHARE * len(factor)):
-        nature = f"ressemble à un identifiant ({len(levels)} valeurs pour {len(factor)} lignes)"
+    elif len(levels) > max(2, IDENTIFIER_SHARE * len(factor.codes)):
+        nature = (
+            f"ressemble à un identifiant ({len(levels)} valeurs pour {len(factor.codes)} lignes)"
+        )
     else:
         return
     raise VarselError(
@@ -148,15 +161,16 @@ def read_response(
     name = variable.label
     if isinstance(values, np.ndarray):
         return values, []
-    if family is BINOMIAL and len(values.categories) == 2:
-        note = f"Le modèle donne la probabilité que {name} vaille « {values.categories[1]} »."
+    if family is BINOMIAL and len(values.levels) == 2:
+        note = f"Le modèle donne la probabilité que {name} vaille « {values.levels[1]} »."
         return values.codes.astype(float), [note]
     check_factor(variable, values, table)
     advice = 'Avec deux modalités, utilisez family="binomial".'
     if family is BINOMIAL:
-        advice = f"Il faut deux modalités, et elle en a {len(values.categories)}."
+        advice = f"Il faut deux modalités, et elle en a {len(values.levels)}."
     raise VarselError(
-        f"La réponse « {name} » contient du texte (« {values[0]} » à la ligne d'indice "
+        f"La réponse « {name} » contient du texte (« {values.levels[values.codes[0]]} » à la "
+        f"ligne d'indice "
         f"{table.index[0]}). {advice}"
     )
 

@@ -34,7 +34,7 @@ def _comparable(fits: tuple[object, ...]) -> list[Fit]:
     checked = [require_fit(fit) for fit in fits]
     first = checked[0].design
     for design in (fit.design for fit in checked[1:]):
-        if not design.data.index.equals(first.data.index):
+        if not design.index.equals(first.index):
             raise VarselError(
                 f"Ces modèles ne sont pas ajustés sur les mêmes lignes ({first.n} et {design.n}) : "
                 "on ne peut pas les comparer. Retirez d'abord les lignes incomplètes (dropna). "

@@ -1,12 +1,14 @@
 """One centred, scaled QR, after which no least-squares fit needs the rows again."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from math import sqrt
 
 import numpy as np
 from scipy.linalg import lapack
 
-EPSILON = np.finfo(float).eps
+EPSILON = float(np.finfo(float).eps)
+NARROW = 64  # columns; up to here, LAPACK's plain QR beats its blocked one
 ROWS_PER_PASS = 4096  # small enough to stay in cache, and to need no copy of the data
 # A column is aliased when this share of its centred norm is all that is new. R uses the same.
 RANK_TOLERANCE = 1e-7
@@ -29,9 +31,26 @@ class Compressed:
         return independent_columns(columns)
 
 
+@lru_cache(maxsize=16)
+def _below_diagonal(rows: int, columns: int) -> np.ndarray:
+    return np.tri(rows, columns, -1, dtype=bool)
+
+
+def _triangle(stacked: np.ndarray) -> np.ndarray:
+    """The R of its QR; `stacked` is overwritten."""
+    width = stacked.shape[1]
+    if width <= NARROW:
+        packed = lapack.dgeqrf(stacked, overwrite_a=True)[0][:width]
+        packed[_below_diagonal(len(packed), width)] = 0
+        return np.asarray(packed)
+    return np.triu(lapack.dgeqrt(min(16, *stacked.shape), stacked, overwrite_a=True)[0][:width])
+
+
 def compress(matrix: np.ndarray, response: np.ndarray) -> Compressed:
     n_rows, width = matrix.shape[0], matrix.shape[1] + 1
-    means = np.append(matrix.sum(axis=0), response.sum()) / n_rows
+    means = np.empty(width)
+    means[:-1], means[-1] = np.add.reduce(matrix), np.add.reduce(response)
+    means /= n_rows
     rows_per_pass = max(ROWS_PER_PASS, 8 * width)
     triangle = np.empty((0, width + 1))
     for start in range(0, n_rows, rows_per_pass):
@@ -42,14 +61,13 @@ def compress(matrix: np.ndarray, response: np.ndarray) -> Compressed:
         fresh[:, 0] = 1  # absorbs the rounding error of the means
         np.subtract(matrix[rows], means[:-1], out=fresh[:, 1:-1])
         np.subtract(response[rows], means[-1], out=fresh[:, -1])
-        packed = lapack.dgeqrt(min(16, *stacked.shape), stacked, overwrite_a=True)[0]
-        triangle = np.triu(packed[: width + 1])
-    vectors = np.ascontiguousarray(triangle[1:, 1:].T)
-    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    noise = 8 * EPSILON * np.sqrt(n_rows) * np.abs(means)
-    exact_rss = max(1e-11 * norms[-1], noise[-1], 1e-150) ** 2
-    constant = norms <= noise
-    vectors[constant], norms[constant] = 0, 1
+        triangle = _triangle(stacked)
+    vectors = triangle[1:, 1:].T.copy()
+    norms = np.sqrt(np.vecdot(vectors, vectors))
+    noise = 8 * EPSILON * sqrt(n_rows) * np.abs(means)
+    exact_rss = max(1e-11 * float(norms[-1]), float(noise[-1]), 1e-150) ** 2
+    if np.count_nonzero(constant := norms <= noise):
+        vectors[constant], norms[constant] = 0, 1
     vectors[:-1] /= norms[:-1, None]
     return Compressed(vectors, means, norms[:-1], exact_rss)
 

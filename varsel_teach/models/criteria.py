@@ -1,10 +1,8 @@
 """Selection criteria, as functions of a model's deviance and number of coefficients."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
 from math import log, pi
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import special
@@ -31,41 +29,56 @@ PENALTIES: dict[str, Callable[[int], float]] = {
 }
 
 
-@dataclass(frozen=True)
-class Criterion:
+def loss_of(deviance: Any, penalty: Any, weight: float, logarithmic: bool) -> Any:
+    """The form of every criterion. The search compiles it, for numbers; here it takes arrays."""
+    return weight * (np.log(deviance / weight) if logarithmic else deviance) + penalty
+
+
+class Loss(NamedTuple):
+    """A function of (deviance, number of coefficients), arrays or numbers; lower is better."""
+
+    penalties: np.ndarray  # by number of coefficients
+    weight: float
+    logarithmic: bool
+
+    def __call__(self, deviance: Any, size: Any) -> Any:
+        return loss_of(deviance, self.penalties[size], self.weight, self.logarithmic)
+
+
+class Criterion(NamedTuple):
     name: str
     label: str
-    # Of (deviance, number of coefficients), arrays or numbers.
-    value: Callable[[Any, Any], Any]
-    sign: int = 1  # -1 when larger is better
+    loss: Loss  # what a search minimises
+
+    @property
+    def sign(self) -> int:
+        """-1 when a larger value is better."""
+        return -1 if self.name == "adj_r2" else 1
+
+    def value(self, deviance: Any, size: Any) -> Any:
+        loss = self.loss(deviance, size)
+        return loss if self.sign > 0 else -np.expm1(loss / self.loss.weight)
 
 
-# Module-level functions, bound by partial: results must survive pickling.
-def _gaussian(n: int, k: float, rss: Any, size: Any) -> Any:
-    return n * np.log(rss / n) + k * size
+def _sizes(design: Design) -> np.ndarray:
+    """Every number of coefficients that a model can have."""
+    return np.arange(min(design.n, design.matrix.shape[1] + 1) + 1.0)
 
 
-def _linear(slope: float, constant: float, k: float, deviance: Any, size: Any) -> Any:
-    return slope * deviance + constant + k * size
-
-
-def _adjusted_r2(n: int, variance: float, rss: Any, size: Any) -> Any:
-    return 1 - rss / (n - size) / variance
-
-
-def _corrected_aic(design: Design, deviance: Any, size: Any) -> Any:
-    count = size + design.family.is_gaussian  # σ² counts in the correction
-    with np.errstate(divide="ignore"):
-        correction = 2 * count * (count + 1) / np.maximum(design.n - count - 1.0, 0)
-    return penalised(design, 2)(deviance, size) + correction
-
-
-def penalised(design: Design, k: float) -> Callable[[Any, Any], Any]:
+def penalised(design: Design, k: float) -> Loss:
     """-2 ln L + k × coefficients, on the scale of R's step."""
     if design.family.is_gaussian:
-        return partial(_gaussian, design.n, k)
+        return Loss(k * _sizes(design), float(design.n), True)
     constant = -2 * design.family.saturated_log_likelihood(design.y)
-    return partial(_linear, 1, constant, k)
+    return Loss(k * _sizes(design) + constant, 1.0, False)
+
+
+def _corrected_aic(design: Design) -> Loss:
+    count = _sizes(design) + design.family.is_gaussian  # σ² counts in the correction
+    with np.errstate(divide="ignore"):
+        correction = 2 * count * (count + 1) / np.maximum(design.n - count - 1.0, 0)
+    aic = penalised(design, 2)
+    return aic._replace(penalties=aic.penalties + correction)
 
 
 def full_scale_shift(design: Design, k: float) -> float:
@@ -89,13 +102,16 @@ def full_model_variance(design: Design) -> float:
     return max(float(rss), design.compressed.exact_rss) / df
 
 
-def adjusted_r2(design: Design) -> Callable[[Any, Any], Any]:
-    variance = total_sum_of_squares(design) / (design.n - 1)
-    return partial(_adjusted_r2, design.n, variance)
+def adjusted_r2(design: Design) -> Criterion:
+    """Its loss is n ln(1 - R²), which keeps the digits that R² loses near 1."""
+    n, variance = design.n, total_sum_of_squares(design) / (design.n - 1)
+    with np.errstate(divide="ignore"):
+        penalties = n * np.log(n / variance / (n - _sizes(design)))
+    return Criterion("adj_r2", LABELS["adj_r2"], Loss(penalties, float(n), True))
 
 
-def mallows_cp(design: Design, variance: float) -> Callable[[Any, Any], Any]:
-    return partial(_linear, 1 / variance, -design.n, 2)
+def mallows_cp(design: Design, variance: float) -> Loss:
+    return Loss(2 * _sizes(design) - design.n, 1 / variance, False)
 
 
 def make_criterion(design: Design, name: str = "AIC", k: float | None = None) -> Criterion:
@@ -112,7 +128,7 @@ def make_criterion(design: Design, name: str = "AIC", k: float | None = None) ->
             f"Le critère {LABELS[name]} ne vaut que pour le modèle linéaire : prenez AIC ou BIC."
         )
     if name == "adj_r2":
-        return Criterion(name, LABELS[name], adjusted_r2(design), sign=-1)
+        return adjusted_r2(design)
     if name == "cp":
         if np.isnan(variance := full_model_variance(design)):
             raise VarselError(
@@ -121,7 +137,7 @@ def make_criterion(design: Design, name: str = "AIC", k: float | None = None) ->
             )
         return Criterion(name, LABELS[name], mallows_cp(design, variance))
     if name == "aicc":
-        return Criterion(name, LABELS[name], partial(_corrected_aic, design))
+        return Criterion(name, LABELS[name], _corrected_aic(design))
     # Tests drive a search by p-values; its models are still reported with their AIC.
     scale = "AIC" if name == "p_value" else name
     return Criterion(name, LABELS[scale], penalised(design, PENALTIES[scale](design.n)))

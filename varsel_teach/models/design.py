@@ -24,9 +24,8 @@ class Design:
     y: np.ndarray
     matrix: np.ndarray  # without the intercept
     offset: np.ndarray
-    data: pd.DataFrame  # the rows in use, with all their columns
-    kept: np.ndarray  # their positions in the user's table
-    n_given: int  # rows of the user's table
+    given: pd.DataFrame  # the user's table
+    kept: np.ndarray  # the positions in it of the rows in use
     notes: tuple[str, ...]
 
     @property
@@ -36,6 +35,15 @@ class Design:
     @property
     def n(self) -> int:
         return len(self.y)
+
+    @cached_property
+    def data(self) -> pd.DataFrame:
+        """The rows in use, with all their columns."""
+        return self.given.take(self.kept)
+
+    @cached_property
+    def index(self) -> pd.Index:
+        return self.given.index.take(self.kept)
 
     @cached_property
     def compressed(self) -> Compressed:
@@ -68,7 +76,6 @@ class Design:
             y=self.y[rows],
             matrix=self.matrix.T.take(rows, axis=1).T,
             offset=self.offset[rows],
-            data=self.data.iloc[rows],
             kept=self.kept[rows],
         )
 
@@ -107,12 +114,15 @@ def build_design(
     parsed = parse_formula(formula, names, reserved)
     if pairwise:
         parsed = parsed.with_pairs()
-    n_given = len(data)
     distribution = get_family(family)
     label = [data.attrs["label"]] if "label" in data.attrs else []
-    table = data if list(names) == parsed.columns else data[parsed.columns]
+    # Selecting columns is slow in pandas, even to select them all.
+    table = data if len(names) == len(parsed.columns) else data[parsed.columns]
 
     if parsed.plain and (block := numeric_block(table)) is not None:
+        if table is data and list(names) != parsed.columns:
+            place = {name: position for position, name in enumerate(names)}
+            block = block.T[[place[name] for name in parsed.columns]].T
         kept, notes = np.arange(len(table)), list[str]()
         _require_rows(len(kept), notes)
         encoding = Encoding(parsed, {})
@@ -122,21 +132,18 @@ def build_design(
         kept, notes = _complete_rows(table)
         _require_rows(len(kept), notes)
         if notes:
-            data = data.iloc[kept]
-            table = data[parsed.columns]
+            table = table.take(kept)
         y, coding = columns.read_response(parsed.response, table, distribution)
         notes += coding
         values = columns.read_all(parsed.variables, table)
-        factors = {v: f for v, f in values.items() if isinstance(f, pd.Categorical)}
+        factors = {v: f for v, f in values.items() if isinstance(f, columns.Factor)}
         for variable, factor in factors.items():
             columns.check_factor(variable, factor, table)
             if variable.label in parsed.implied:
                 columns.check_implied_factor(variable.label, factor)
-        encoding = Encoding(parsed, {v: factor.categories for v, factor in factors.items()})
+        encoding = Encoding(parsed, {v: factor.levels for v, factor in factors.items()})
         matrix, offset = encoding.matrix(values, len(kept)), encoding.offset(table)
     columns.check_response(parsed.response.label, y, table.index, distribution)
     # Results are built lazily: a shallow copy, copied on write, shields them from later edits.
     snapshot = data.copy(deep=False)
-    return Design(
-        encoding, distribution, y, matrix, offset, snapshot, kept, n_given, (*label, *notes)
-    )
+    return Design(encoding, distribution, y, matrix, offset, snapshot, kept, (*label, *notes))

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from varsel_teach.errors import VarselError, quoted
-from varsel_teach.models.columns import Values, as_factor, read_values
+from varsel_teach.models.columns import Factor, Values, as_factor, read_values
 from varsel_teach.models.formula import Formula, Term
 from varsel_teach.models.variables import Variable
 
 MAX_COLUMNS = 50_000
 MAX_CELLS = 400_000_000
+FEW_CELLS = 5000
 
 
 def with_text_names(data: pd.DataFrame) -> tuple[pd.DataFrame, tuple[str, ...]]:
@@ -27,10 +28,19 @@ def with_text_names(data: pd.DataFrame) -> tuple[pd.DataFrame, tuple[str, ...]]:
     return data, tuple(np.asarray(data.columns).tolist())
 
 
+def _column_types(table: pd.DataFrame) -> set[object]:
+    # Listing the types costs a tenth of a small search. pandas returns a read-only view only for
+    # a table that is one array already, hence of one type.
+    rows, width = table.shape
+    if width > 1 and rows * width <= FEW_CELLS and not (view := table.to_numpy()).flags.writeable:
+        return {view.dtype}
+    return set(table.dtypes)
+
+
 def numeric_block(table: pd.DataFrame) -> np.ndarray | None:
     """The table as one array, if it holds nothing but finite numbers."""
     # By declared type: to_numpy alone would pass a categorical of integers for numbers.
-    if not all(isinstance(kind, np.dtype) and kind.kind in "fiu" for kind in set(table.dtypes)):
+    if not all(isinstance(kind, np.dtype) and kind.kind in "fiu" for kind in _column_types(table)):
         return None
     values = np.asarray(table.to_numpy(), dtype=float, order="F")
     return values if np.isfinite(values).all() else None
@@ -39,7 +49,7 @@ def numeric_block(table: pd.DataFrame) -> np.ndarray | None:
 @dataclass(frozen=True, eq=False)
 class Encoding:
     formula: Formula
-    levels: dict[Variable, pd.Index]
+    levels: dict[Variable, list[str]]
 
     def _dummies(self, term: Term, variable: Variable) -> range:
         """The reference level is left out when the rest of the term already spans it."""
@@ -93,7 +103,7 @@ class Encoding:
             block = None
             for variable in term:
                 column = values[variable]
-                if isinstance(column, pd.Categorical):
+                if isinstance(column, Factor):
                     part = np.equal.outer(self._dummies(term, variable), column.codes)
                 else:
                     part = column[None, :]
@@ -132,13 +142,13 @@ class Encoding:
     def _like_training(self, variable: Variable, table: pd.DataFrame) -> Values:
         values = read_values(variable, table)
         if variable not in self.levels:
-            if isinstance(values, pd.Categorical):
+            if isinstance(values, Factor):
                 raise VarselError(f"Dans les nouvelles données, « {variable.label} » est du texte.")
             return values
-        factor = values if isinstance(values, pd.Categorical) else as_factor(pd.Series(values))
-        if len(unknown := factor.categories.difference(self.levels[variable])):
+        factor = values if isinstance(values, Factor) else as_factor(pd.Series(values))
+        if unknown := sorted(set(factor.levels) - set(self.levels[variable])):
             raise VarselError(
                 f"« {variable.label} » prend une modalité absente des données d'ajustement : "
                 f"{quoted(unknown)}. Le modèle n'a pas de coefficient pour elle."
             )
-        return factor.set_categories(self.levels[variable])
+        return factor.recoded(self.levels[variable])

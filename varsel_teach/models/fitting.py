@@ -158,10 +158,10 @@ def fit_design(design: Design) -> Fit:
         scaled, root, separated, iterations = _maximum_likelihood(design, estimated)
         notes += [SEPARATION_NOTE] * separated
     transform = _unscaling(design, estimated)
-    y = pd.Series(design.y, index=design.data.index, name=design.formula.response.label)
+    y = pd.Series(design.y, index=design.index, name=design.formula.response.label)
     exog = pd.DataFrame(
         np.column_stack([np.ones(design.n), design.matrix[:, estimated]]),
-        index=design.data.index,
+        index=design.index,
         columns=["Intercept", *(names[column] for column in estimated)],
     )
     if design.family.is_gaussian and not design.formula.offsets:

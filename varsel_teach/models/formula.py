@@ -12,6 +12,8 @@ from functools import cached_property, lru_cache
 from itertools import combinations
 from math import comb, prod
 
+import numpy as np
+
 from varsel_teach.errors import VarselError, quoted, suggestion
 from varsel_teach.models.variables import (
     BACKTICKED,
@@ -70,6 +72,10 @@ class Formula:
             for part in combinations(term, degree)
             if frozenset(part) in self.positions
         ]
+
+    @cached_property
+    def hierarchy_array(self) -> np.ndarray:
+        return np.array(self.hierarchy, dtype=np.int64).reshape(-1, 2)
 
     def with_marginals(self, positions: Iterable[int]) -> list[int]:
         chosen = dict.fromkeys(positions)

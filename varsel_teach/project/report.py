@@ -87,7 +87,7 @@ def _data(analysis: Analysis) -> list[Block]:
         _heading("Les données"),
         Paragraph(
             f"{design.family.model_name} de {design.formula.response.label}, sur "
-            f"{counted(design.n, 'ligne')} parmi {design.n_given}."
+            f"{counted(design.n, 'ligne')} parmi {len(design.given)}."
         ),
         Paragraph(f"Variables candidates : {', '.join(variables)}."),
         Paragraph(f"Colonnes laissées de côté : {quoted(unused, limit=60) or 'aucune'}."),

@@ -13,6 +13,7 @@ from varsel_teach.models.kernels import dot, inner, kernel, leaf
 from varsel_teach.selection.orthogonal import enter, score_removals, triangularise
 
 TIE = 1e-12  # relative gap under which two RSS are equal, and formula order decides
+SMALL_NODE = 14  # columns; up to here, the overlap bound costs more than it prunes
 
 
 class Stack(NamedTuple):
@@ -210,7 +211,8 @@ def advance(
         rank = triangularise(vectors, bounds, positions, basis, 0)
         rises, _, directions = score_removals(vectors, bounds, positions, basis, rank)
         stack.rss[depth] = dot(vectors[-1, rank:], vectors[-1, rank:])
-        stack.overlap[depth] = _overlap(directions) if 0 < rank == len(vectors) - 1 else np.inf
+        worth_bounding = SMALL_NODE < rank == len(vectors) - 1
+        stack.overlap[depth] = _overlap(directions) if worth_bounding else np.inf
         for j in range(1, count):  # strongest first; the parent's order is nearly right
             while j > 0 and rises[positions[j]] > rises[positions[j - 1]]:
                 positions[j], positions[j - 1] = positions[j - 1], positions[j]

@@ -2,8 +2,6 @@
 
 from itertools import combinations
 
-import numpy as np
-
 from varsel_teach.models.design import Design
 from varsel_teach.selection.path import Rules
 from varsel_teach.selection.scoring import make_scorer
@@ -12,12 +10,12 @@ from varsel_teach.selection.scoring import make_scorer
 def all_models(design: Design, rules: Rules) -> dict[frozenset[int], float]:
     """By increasing size, the unsaturated models that respect the hierarchy and forced terms."""
     count = len(design.formula.terms)
-    scorer, no_moves = make_scorer(design), np.zeros(0, dtype=np.int64)
+    scorer = make_scorer(design)
     values = {}
     for size in range(count + 1):
         for terms in combinations(range(count), size):
             if set(design.formula.with_marginals(terms + rules.keep)) == set(terms):
-                scores = scorer.score(terms, no_moves)
+                scores = scorer.score(terms)
                 if scores.size < design.n:
                     values[frozenset(terms)] = float(
                         rules.criterion.value(scores.deviance, scores.size)

@@ -28,13 +28,13 @@ def group_codes(design: Design, labels: Any, argument: str) -> tuple[np.ndarray,
             advice = suggestion(labels, design.data.columns)
             raise VarselError(f"{argument} : la colonne « {labels} » n'existe pas. {advice}")
         values = design.data[labels]
-    elif np.ndim(labels) != 1 or len(labels) != design.n_given:
+    elif np.ndim(labels) != 1 or len(labels) != len(design.given):
         raise VarselError(
             f"{argument} doit être le nom d'une colonne, ou donner une étiquette à chacune des "
-            f"{design.n_given} lignes."
+            f"{len(design.given)} lignes."
         )
     else:
-        values = pd.Series(np.asarray(labels)[design.kept], index=design.data.index)
+        values = pd.Series(np.asarray(labels)[design.kept], index=design.index)
     codes, levels = pd.factorize(values, sort=True)
     if codes.min() < 0:
         raise VarselError(

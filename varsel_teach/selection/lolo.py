@@ -85,7 +85,7 @@ class LoloDcv(Result):
             found["null"] = self._predict_frequent(index, np.zeros(0))
             for name, values in found.items():
                 table.setdefault(name, np.empty(self.design.n))[fold.held_out] = values
-        return pd.DataFrame(table, index=self.design.data.index)
+        return pd.DataFrame(table, index=self.design.index)
 
     @cached_property
     def table(self) -> ResultTable:

@@ -9,7 +9,7 @@ Term t owns the vectors from `bounds[t]` to `bounds[t + 1]`.
 import numpy as np
 
 from varsel_teach.models.compression import RANK_TOLERANCE
-from varsel_teach.models.kernels import dot, inner, kernel, leaf, subtract
+from varsel_teach.models.kernels import dot, inner, leaf, subtract
 
 
 @leaf
@@ -141,7 +141,7 @@ def score_removals(
 
 
 @leaf
-def _score_addition(
+def score_addition(
     vectors: np.ndarray, first: int, rank: int, scratch: np.ndarray
 ) -> tuple[float, int]:
     """RSS and gain of rank with the columns from `first`; `scratch` has one more row than they."""
@@ -152,37 +152,3 @@ def _score_addition(
             scratch[row, i] = source[i]
     gain = orthonormalise(scratch, width, RANK_TOLERANCE)
     return dot(scratch[width], scratch[width]), gain
-
-
-@kernel
-def score_moves(
-    vectors: np.ndarray,
-    bounds: np.ndarray,
-    terms: np.ndarray,
-    basis: np.ndarray,
-    rank: int,
-    candidates: np.ndarray,
-    exact_rss: float,
-) -> tuple[int, float, np.ndarray, np.ndarray]:
-    """Make `terms` the model. Return its rank and RSS, then for each candidate term the RSS
-    and the change of rank once that term has entered or left."""
-    rank = triangularise(vectors, bounds, terms, basis, rank)
-    rss = dot(vectors[-1, rank:], vectors[-1, rank:])
-    places = np.zeros(len(bounds), dtype=np.int64)
-    for index in range(len(terms)):
-        places[terms[index]] = index + 1
-    moved_rss, changes = np.empty(len(candidates)), np.empty(len(candidates), dtype=np.int64)
-    rises, lost, scratch = np.empty(0), changes, np.zeros((0, 0))
-    for index in range(len(candidates)):
-        term = candidates[index]
-        if places[term]:
-            if not len(rises):
-                rises, lost, _ = score_removals(vectors, bounds, terms, basis, rank)
-            moved, changes[index] = rss + rises[places[term] - 1], -lost[places[term] - 1]
-        else:
-            rows = bounds[term + 1] - bounds[term] + 1
-            if len(scratch) != rows:
-                scratch = np.zeros((rows, vectors.shape[1] - rank))
-            moved, changes[index] = _score_addition(vectors, bounds[term], rank, scratch)
-        moved_rss[index] = max(moved, exact_rss)
-    return rank, max(rss, exact_rss), moved_rss, changes

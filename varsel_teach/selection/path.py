@@ -41,13 +41,22 @@ class Step:
     positions: tuple[int, ...]
     size: int
     deviance: float
-    value: float
     # One entry per candidate, in formula order.
     candidates: np.ndarray
     changes: np.ndarray
     deviances: np.ndarray
-    values: np.ndarray
+    saturated: bool
     chosen: int | None = None
+
+    @property
+    def value(self) -> float:
+        """Le critère du modèle courant."""
+        return float(self.rules.criterion.value(self.deviance, self.size))
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        """Le critère de chaque candidat."""
+        return np.asarray(self.rules.criterion.value(self.deviances, self.size + self.changes))
 
     @property
     def terms(self) -> list[str]:

@@ -1,29 +1,54 @@
 """The deviance of every model one move away from the current one."""
 
+from functools import cache
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
 
 from varsel_teach.models.design import Design
 
+MAY_ENTER, MAY_LEAVE = 1, 2  # the bits of a term's freedom
+# Values this close differ by floating-point noise only: formula order decides.
+TIE = 1e-12
+
+
+@cache
+def kernels() -> ModuleType:
+    """numba takes a third of a second to import: only a search pays for it."""
+    from varsel_teach.selection import moves
+
+    return moves
+
 
 class Scores(NamedTuple):
     size: int  # coefficients of the current model, intercept included
     deviance: float
-    deviances: np.ndarray  # one per candidate term
+    candidates: np.ndarray  # the terms that can enter or leave, in formula order
     changes: np.ndarray  # of the number of coefficients
+    deviances: np.ndarray
+    saturated: bool  # a term was left out because it would fit every point
 
 
 class LeastSquaresScorer:
     """Keeps one QR up to date, and reads all candidates from it."""
 
-    def __init__(self, design: Design) -> None:
-        from varsel_teach.selection.orthogonal import score_moves
-
-        self._score_moves = score_moves
+    def __init__(self, design: Design, freedom: np.ndarray | None = None) -> None:
+        """Without `freedom`, no term moves: only the model itself is scored."""
         self._design = design
-        self._vectors = design.compressed.vectors.copy()
-        self._basis = np.empty(len(self._vectors), dtype=np.int64)
+        if freedom is None:
+            freedom = np.zeros(len(design.formula.terms), dtype=np.int64)
+        compressed = design.compressed
+        self._basis = np.empty(len(compressed.vectors), dtype=np.int64)
+        self._state = (
+            compressed.vectors.copy(),
+            design.encoding.bounds,
+            self._basis,
+            freedom,
+            design.formula.hierarchy_array,
+            design.n,
+            compressed.exact_rss,
+        )
         self._rank = 0
 
     @property
@@ -31,26 +56,19 @@ class LeastSquaresScorer:
         """The independent columns of the model last scored."""
         return self._basis[: self._rank]
 
-    def score(self, terms: tuple[int, ...], candidates: np.ndarray) -> Scores:
-        self._rank, rss, moved_rss, changes = self._score_moves(
-            self._vectors,
-            self._design.encoding.bounds,
-            np.array(terms, dtype=np.int64),
-            self._basis,
-            self._rank,
-            candidates,
-            self._design.compressed.exact_rss,
-        )
-        return Scores(self._rank + 1, rss, moved_rss, changes)
+    def score(self, terms: tuple[int, ...]) -> Scores:
+        scores = Scores(*kernels().score_moves(*self._state, np.array(terms, np.int64), self._rank))
+        self._rank = scores.size - 1
+        return scores
 
 
 class LikelihoodScorer(LeastSquaresScorer):
     """Takes ranks from the QR, and fits each candidate by Newton, from its last known fit."""
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, freedom: np.ndarray | None = None) -> None:
         from varsel_teach.models.likelihood import Likelihood
 
-        super().__init__(design)
+        super().__init__(design, freedom)
         self._likelihood = Likelihood(design)
         self._probe = LeastSquaresScorer(design)
         self._fits: dict[frozenset[int], tuple[np.ndarray, float]] = {}
@@ -58,11 +76,11 @@ class LikelihoodScorer(LeastSquaresScorer):
 
     def _columns(self, terms: tuple[int, ...]) -> np.ndarray:
         """The independent columns of a neighbouring model."""
-        self._probe.score(terms, np.zeros(0, dtype=np.int64))
+        self._probe.score(terms)
         return self._probe.columns
 
-    def score(self, terms: tuple[int, ...], candidates: np.ndarray) -> Scores:
-        size, _, deviances, changes = super().score(terms, candidates)
+    def score(self, terms: tuple[int, ...]) -> Scores:
+        size, _, candidates, changes, deviances, saturated = super().score(terms)
         columns, current = self.columns, frozenset(terms)
         coefficients, deviance = self._fits.get(current) or self._likelihood.fit(columns)
         fits = {current: (coefficients, deviance)}
@@ -86,11 +104,12 @@ class LikelihoodScorer(LeastSquaresScorer):
             deviances[index] = fits[model][1]
         self._fits = fits
         exact = exact_deviance(self._design)
-        return Scores(size, max(deviance, exact), np.maximum(deviances, exact), changes)
+        deviance, deviances = max(deviance, exact), np.maximum(deviances, exact)
+        return Scores(size, deviance, candidates, changes, deviances, saturated)
 
 
-def make_scorer(design: Design) -> LeastSquaresScorer:
-    return (LeastSquaresScorer if design.family.is_gaussian else LikelihoodScorer)(design)
+def make_scorer(design: Design, freedom: np.ndarray | None = None) -> LeastSquaresScorer:
+    return (LeastSquaresScorer if design.family.is_gaussian else LikelihoodScorer)(design, freedom)
 
 
 def exact_deviance(design: Design) -> float:

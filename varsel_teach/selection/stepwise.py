@@ -11,12 +11,17 @@ from varsel_teach.models.criteria import make_criterion
 from varsel_teach.models.design import Design, build_design
 from varsel_teach.progress_bar import with_progress
 from varsel_teach.selection.path import Rules, Step, StepPath, Stop
-from varsel_teach.selection.scoring import exact_deviance, make_scorer
+from varsel_teach.selection.scoring import (
+    MAY_ENTER,
+    MAY_LEAVE,
+    TIE,
+    exact_deviance,
+    kernels,
+    make_scorer,
+)
 
 MAX_RANK = 2000
-DIRECTIONS = ("both", "forward", "backward")
-# Values this close differ by floating-point noise only: formula order decides.
-TIE = 1e-12
+DIRECTIONS = {"both": MAY_ENTER | MAY_LEAVE, "forward": MAY_ENTER, "backward": MAY_LEAVE}
 
 
 class Neighbourhood:
@@ -24,67 +29,32 @@ class Neighbourhood:
 
     def __init__(self, design: Design, rules: Rules) -> None:
         self._design, self._rules = design, rules
-        self._scorer = make_scorer(design)
-        self._hierarchy = np.array(design.formula.hierarchy, dtype=int).T
-        self.saturated = False
-
-    def _movable(self, positions: tuple[int, ...]) -> np.ndarray:
-        rules = self._rules
-        movable = np.full(len(self._design.formula.terms), rules.direction != "backward")
-        movable.put(positions, rules.direction != "forward")
-        if rules.keep:
-            movable.put(rules.keep, False)
-        if self._hierarchy.size:
-            inside = np.zeros_like(movable)
-            inside.put(positions, True)
-            interactions, marginals = self._hierarchy
-            movable[interactions[~inside[marginals] & ~inside[interactions]]] = False
-            movable[marginals[inside[interactions] & inside[marginals]]] = False
-        return movable
+        freedom = [DIRECTIONS[rules.direction]] * len(design.formula.terms)
+        for term in rules.keep:
+            freedom[term] = 0
+        self._scorer = make_scorer(design, np.array(freedom, np.int64))
 
     def around(self, positions: tuple[int, ...]) -> Step:
-        design, criterion = self._design, self._rules.criterion
-        candidates = self._movable(positions).nonzero()[0]
-        size, deviance, deviances, changes = self._scorer.score(positions, candidates)
-        if size >= design.n:
+        step = Step(self._design, self._rules, positions, *self._scorer.score(positions))
+        if step.size >= self._design.n:
             raise VarselError(
-                f"Le modèle de départ a au moins autant de coefficients que de lignes "
-                f"({design.n}) : "
-                'il passe par tous les points. Utilisez direction="forward" depuis le modèle nul, '
-                "ou le Lasso (cv_lasso)."
+                "Le modèle de départ a au moins autant de coefficients que de lignes "
+                f'({self._design.n}) : il passe par tous les points. Utilisez direction="forward" '
+                "depuis le modèle nul, ou le Lasso (cv_lasso)."
             )
-        sizes = changes + size
-        self.saturated = False
-        if design.matrix.shape[1] + 1 >= design.n or not changes.all():
-            usable = (sizes < design.n) & ((changes != 0) | np.isin(candidates, positions))
-            self.saturated = bool((sizes >= design.n).any())
-            candidates, changes = candidates[usable], changes[usable]
-            deviances, sizes = deviances[usable], sizes[usable]
-        value, values = float(criterion.value(deviance, size)), criterion.value(deviances, sizes)
-        return Step(
-            design,
-            self._rules,
-            positions,
-            size,
-            deviance,
-            value,
-            candidates,
-            changes,
-            deviances,
-            values,
-        )
+        return step
 
 
 def _best_by_criterion(step: Step) -> int | None:
-    losses, current, n = step.values, step.value, step.design.n
-    if step.rules.criterion.name == "adj_r2":  # same order, with the digits that R² loses near 1
-        losses = n * np.log(step.deviances / (n - step.size - step.changes))
-        current = n * np.log(step.deviance / (n - step.size))
-    lowest = float(losses[losses.argmin()])
-    noise = TIE * (abs(lowest) + n)
-    if not lowest + noise < current:
-        return None
-    return int((losses <= lowest + noise).argmax())
+    best: int = kernels().best_move(
+        step.changes,
+        step.deviances,
+        step.size,
+        step.deviance,
+        step.design.n,
+        *step.rules.criterion.loss,
+    )
+    return None if best < 0 else best
 
 
 def _best_by_tests(step: Step) -> int | None:
@@ -104,7 +74,8 @@ def choose(step: Step) -> int | None:
     """The candidate that the search takes from this step, if any."""
     if not len(step.candidates):
         return None
-    if not step.changes.all():  # as in R, a redundant term leaves first, the last one written
+    # As in R, a redundant term leaves first, the last one written.
+    if np.count_nonzero(step.changes) < len(step.changes):
         return int(np.flatnonzero(step.changes == 0)[-1])
     return _best_by_tests(step) if step.rules.by_tests else _best_by_criterion(step)
 
@@ -134,7 +105,7 @@ def search(design: Design, rules: Rules, start: Iterable[int] = ()) -> StepPath:
         step.chosen = chosen
     if step.deviance <= exact_deviance(design):
         stop = "exact"
-    elif neighbourhood.saturated and not (step.changes > 0).any():
+    elif step.saturated and not (step.changes > 0).any():
         stop = "saturated"
     elif not len(step.candidates):
         stop = "exhausted"

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
 from math import comb, log
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from varsel_teach.data.frames import frame_of
 from varsel_teach.errors import VarselError, require_choice, require_integer
 from varsel_teach.models import criteria
 from varsel_teach.models.design import Design, build_design
@@ -56,26 +57,31 @@ class Subsets(Result):
     nvmax: int
     records: "Records"
 
-    def _tabulate(self, records: "Records") -> pd.DataFrame:
+    def _tabulate(self, records: "Records", with_null: bool = True) -> pd.DataFrame:
         design, labels = self.design, self.design.formula.labels
         found = np.isfinite(records.rss)
+        found[0, 0] = with_null
         rss, sizes = records.rss[found], records.ranks[found] + 1
         terms = [
-            tuple(label for bit, label in enumerate(labels) if mask >> bit & 1)
-            for mask in records.masks[found].tolist()
+            tuple(compress(labels, bits))
+            for bits in (records.masks[found, None] >> np.arange(len(labels)) & 1).tolist()
         ]
-        columns = {
-            "size": np.array([len(subset) for subset in terms]),
-            "terms": terms,
-            "rss": rss,
-            "r2": 1 - rss / criteria.total_sum_of_squares(design),
-            "adj_r2": criteria.adjusted_r2(design)(rss, sizes),
-            "cp": criteria.mallows_cp(design, criteria.full_model_variance(design))(rss, sizes),
-        }
-        for name, k in (("aic", 2), ("bic", log(design.n))):
-            columns[name] = criteria.penalised(design, k)(rss, sizes)
-            columns[name] += criteria.full_scale_shift(design, k)
-        return pd.DataFrame(columns)
+        scores = [  # in the order of SCALES
+            rss,
+            1 - rss / criteria.total_sum_of_squares(design),
+            criteria.adjusted_r2(design).value(rss, sizes),
+            criteria.mallows_cp(design, criteria.full_model_variance(design))(rss, sizes),
+            *(
+                criteria.penalised(design, k)(rss, sizes) + criteria.full_scale_shift(design, k)
+                for k in (2, log(design.n))
+            ),
+        ]
+        return frame_of(
+            ("size", "terms", *SCALES),
+            np.array([[len(subset) for subset in terms]], dtype=int),
+            np.fromiter(terms, object, len(terms))[None],
+            np.array(scores),
+        )
 
     @cached_property
     def table_with_null(self) -> pd.DataFrame:
@@ -88,7 +94,7 @@ class Subsets(Result):
 
         aic et bic sont ceux de `vt.aic` et `vt.bic`.
         """
-        return self.table_with_null.iloc[1:].reset_index(drop=True)
+        return self._tabulate(self.records, with_null=False)
 
     @cached_property
     def _contender_records(self) -> "Records":
