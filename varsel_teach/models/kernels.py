@@ -18,6 +18,8 @@ inner = njit(**_INNER_OPTIONS)
 # These allocate nothing, so they need no reference counts, which cost more than a short loop.
 _LEAF_OPTIONS: dict[str, Any] = _INNER_OPTIONS | {"_nrt": False}
 leaf = njit(**_LEAF_OPTIONS)
+# Start counters from this: given a literal 0, numba compiles their callee a second time, for 0.
+ZERO: Any = np.int64(0)
 
 
 @leaf

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from varsel_teach.models.kernels import dot, inner, kernel, leaf
+from varsel_teach.models.kernels import ZERO, dot, inner, kernel, leaf
 from varsel_teach.selection.orthogonal import enter, score_removals, triangularise
 
 TIE = 1e-12  # relative gap under which two RSS are equal, and formula order decides
@@ -139,7 +139,7 @@ def _largest_promising(stack: Stack, depth: int, j: int, records: Records, goal:
 def _report_prefixes(
     stack: Stack, depth: int, count: int, basis: np.ndarray, records: Records, goal: Goal
 ) -> None:
-    vectors, rank = stack.vectors[depth, : stack.bounds[depth, stack.free[depth]] + 1], 0
+    vectors, rank = stack.vectors[depth, : stack.bounds[depth, stack.free[depth]] + 1], ZERO
     for j in range(count):
         for column in range(stack.bounds[depth, j], stack.bounds[depth, j + 1]):
             rank = enter(vectors, basis, rank, column)
@@ -208,7 +208,7 @@ def advance(
         positions = order[:count]
         for j in range(count):
             positions[j] = j
-        rank = triangularise(vectors, bounds, positions, basis, 0)
+        rank = triangularise(vectors, bounds, positions, basis, ZERO)
         rises, _, directions = score_removals(vectors, bounds, positions, basis, rank)
         stack.rss[depth] = dot(vectors[-1, rank:], vectors[-1, rank:])
         worth_bounding = SMALL_NODE < rank == len(vectors) - 1
@@ -219,7 +219,7 @@ def advance(
                 j -= 1
         for j in range(count):
             stack.rises[depth, j] = rises[positions[j]]
-        _copy_terms(stack, draft, positions, 0, depth)
+        _copy_terms(stack, draft, positions, ZERO, depth)
         useful = min(useful, count)
         _report_prefixes(stack, depth, useful, basis, records, goal)
         stack.next_child[depth] = min(useful, count - 1) - 1

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from varsel_teach.models.families import GAUSSIAN_CODE, POISSON_CODE
-from varsel_teach.models.kernels import dot, inner, kernel, leaf, subtract
+from varsel_teach.models.kernels import ZERO, dot, inner, kernel, leaf, subtract
 from varsel_teach.models.newton import update_means
 from varsel_teach.selection.lasso_steps import Face, coordinate_step, face_step, refresh_face
 
@@ -146,6 +146,19 @@ def _extrapolate(
             beta[j] = value if value * beta[j] > 0 else 0.0
 
 
+@leaf
+def _extrapolate_ridge(path: np.ndarray, lambdas: np.ndarray, k: int, beta: np.ndarray) -> bool:
+    """A ridge path is smooth: on a geometric grid, follow the cubic through its last points."""
+    if k < 4:
+        return False
+    for back in range(k - 3, k):
+        if not abs(lambdas[back + 1] * lambdas[back - 1] / lambdas[back] ** 2 - 1) < 1e-6:
+            return False
+    for j in range(len(beta)):
+        beta[j] = 4 * (path[k - 1, j] + path[k - 3, j]) - 6 * path[k - 2, j] - path[k - 4, j]
+    return True
+
+
 @kernel
 def solve_path(
     problem: Problem, lambdas: np.ndarray, tolerances: np.ndarray, stop_early: bool, max_active: int
@@ -162,7 +175,7 @@ def solve_path(
     face = Face(
         np.zeros(capacity, np.int64), np.zeros(width), np.empty((capacity, capacity)), np.empty(n)
     )
-    face.signs[0], size = 1, 1
+    face.signs[0], size = 1, ZERO + 1
     hessian_moves = problem.family != GAUSSIAN_CODE or alpha < 1
     wasted, by_coordinates = np.inf, False
 
@@ -174,7 +187,7 @@ def solve_path(
                 (beta[j] != 0) | (face.signs[j] != 0) | (abs(gradient[j]) >= strong * factors[j])
             )
         working: np.ndarray = np.flatnonzero(inside)
-        if k >= 2:
+        if k >= 2 and not (alpha == 0 and _extrapolate_ridge(path, lambdas, k, beta)):
             _extrapolate(path, lambdas, k, working, beta)
         objective, loss = _objective(problem, beta, working, l1, l2, residual, weights)
         if k >= 2 and not loss <= problem.null_loss:  # overshot

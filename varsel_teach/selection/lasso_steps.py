@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from varsel_teach.models.kernels import (
+    ZERO,
     dot,
     extend_cholesky,
     inner,
@@ -101,7 +102,7 @@ def face_step(
 
     while True:
         move = solve_cholesky(lower, size, slopes)
-        fraction, blocked = 1.0, -1
+        fraction, blocked = 1.0, ZERO - 1
         for position in range(size):
             j = columns[position]
             if l1[j] > 0 and signs[j] * (target[j] + fraction * move[position]) < 0:

@@ -9,7 +9,7 @@ Term t owns the vectors from `bounds[t]` to `bounds[t + 1]`.
 import numpy as np
 
 from varsel_teach.models.compression import RANK_TOLERANCE
-from varsel_teach.models.kernels import dot, inner, leaf, subtract
+from varsel_teach.models.kernels import ZERO, dot, inner, leaf, subtract
 
 
 @leaf
@@ -48,7 +48,7 @@ def triangularise(
     vectors: np.ndarray, bounds: np.ndarray, terms: np.ndarray, basis: np.ndarray, rank: int
 ) -> int:
     """Make `terms`, in that order, the model; the leading part of the basis is reused."""
-    found, intact = 0, True
+    found, intact = ZERO, True
     for term in terms:
         for column in range(bounds[term], bounds[term + 1]):
             if intact and found < rank and basis[found] == column:
@@ -117,7 +117,7 @@ def score_removals(
     duals, rises = np.zeros((rank, rank)), np.empty(len(terms))
     lost = np.empty(len(terms), dtype=np.int64)
     _dual_directions(vectors, bounds, terms, basis, duals, rises, lost)
-    aliased, count, position = np.empty(len(vectors), dtype=np.int64), 0, 0
+    aliased, count, position = np.empty(len(vectors), dtype=np.int64), ZERO, 0
     for term in terms:
         for column in range(bounds[term], bounds[term + 1]):
             if position < rank and basis[position] == column:

@@ -3,12 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.linalg import lapack
 
 from varsel_teach.errors import VarselError, require_between
 from varsel_teach.models.design import Design
+
+if TYPE_CHECKING:
+    from varsel_teach.selection.lasso_solver import Problem
 
 PATH_LENGTH = 100
 TOLERANCE = 1e-5  # of the optimality conditions, relative to √(λ × the largest useful λ)
@@ -71,6 +75,25 @@ def _fewer_rows(vectors: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndar
     return reduced[:-1], reduced[-1]
 
 
+def _fewer_columns(problem: "Problem") -> tuple["Problem", np.ndarray]:
+    """The same ridge problem on principal components, and their loadings on the columns.
+
+    A rotation leaves the ridge penalty unchanged, and there is at most one component per row.
+    """
+    free = np.flatnonzero(problem.factors == 0)
+    penalised = problem.vectors * (problem.factors > 0)[:, None]
+    variances, directions = np.linalg.eigh(penalised.T @ penalised)
+    real = variances > 1e-12 * variances[-1]
+    norms, directions = np.sqrt(variances[real, None]), directions.T[real]
+    loadings = np.zeros((len(free) + len(norms), len(penalised)))
+    loadings[np.arange(len(free)), free] = 1
+    np.matmul(directions / norms, penalised.T, out=loadings[len(free) :])
+    vectors = np.vstack([problem.vectors[free], norms * directions])
+    factors = np.repeat([0, problem.factors.max()], [len(free), len(norms)])
+    rough = vectors.astype(np.float32)
+    return problem._replace(vectors=vectors, rough=rough, factors=factors), loadings
+
+
 class PenalisedFit:
     """Everything is learnt from `rows` alone, the standardisation included."""
 
@@ -92,8 +115,11 @@ class PenalisedFit:
         self._centre, self._unit = 0.0, 1.0
         self._smallest_ratio = 1e-2 if len(rows) < len(columns) else 1e-4
         if family.is_gaussian:  # as glmnet does; it changes what λ means for ridge
-            self._centre, self._unit = np.mean(y - offset), np.std(y - offset) or 1.0
-            y = (y - offset - self._centre) / self._unit
+            y = y - offset
+            self._centre = y.sum() / len(y)
+            y -= self._centre
+            self._unit = np.sqrt(y @ y / len(y)) or 1.0
+            y /= self._unit
             if len(y) > 2 * len(vectors):
                 vectors, y = _fewer_rows(vectors, y)
             offset, start, null_loss = np.zeros(len(y)), 0.0, float(len(y))
@@ -135,14 +161,18 @@ class PenalisedFit:
     def solve(self, lambdas: np.ndarray | None = None, max_active: int = 2**62) -> Solution:
         """By default along glmnet's grid, which ends when the deviance stops falling."""
         automatic = lambdas is None
-        lambdas = self.default_lambdas() if lambdas is None else lambdas
+        grid = self.default_lambdas()
+        lambdas = grid if lambdas is None else lambdas
         # A small λ is reached sooner, and more surely, from above than from a cold start.
-        ladder: np.ndarray = self.default_lambdas()[::4]
+        ladder: np.ndarray = grid[::4]
         ladder = ladder[ladder > 1.5 * lambdas[0]]
         scaled, largest = np.append(ladder, lambdas) / self._unit, self._largest_gradient
         tolerances = TOLERANCE * np.sqrt(largest * scaled.clip(1e-8 * largest, largest)) + 1e-12
+        problem, loadings = self._problem, None
+        if problem.alpha == 0 and len(problem.vectors) > 2 * len(problem.y):
+            problem, loadings = _fewer_columns(problem)
         path, explained, _, converged = self._solve_path(
-            self._problem, scaled, tolerances, automatic, max_active
+            problem, scaled, tolerances, automatic, max_active
         )
         if not converged:
             raise VarselError(
@@ -150,6 +180,8 @@ class PenalisedFit:
                 "des lambdas plus grands, ou cherchez des valeurs extrêmes dans les données."
             )
         path, explained = path[len(ladder) :], explained[len(ladder) :]
+        if loadings is not None:
+            path = path @ loadings
         columns = np.flatnonzero(path[:, 1:].any(axis=0))
         slopes = path[:, columns + 1] * (self._unit / self._scales[columns])
         intercepts = self._centre + self._unit * path[:, 0] - slopes @ self._means[columns]
