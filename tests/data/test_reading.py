@@ -143,3 +143,9 @@ def test_missing_or_oversized_file(read, tmp_path, monkeypatch):
         read(FRENCH)
     with pytest.raises(vt.VarselError, match=r"Vouliez-vous dire « mesures\.csv »"):
         vt.read_table(tmp_path / "mesure.csv")
+
+
+@pytest.mark.parametrize("missing", ["", "NA", "-999"])
+def test_missing_values_among_plain_numbers(read, missing):
+    table = read(f"a;b\n1,5;1\n{missing};2\n0;3\n", na_values=[-999])
+    np.testing.assert_array_equal(table["a"], [1.5, np.nan, 0])

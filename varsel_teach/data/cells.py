@@ -80,19 +80,19 @@ def _as_number(
     return float(text.translate(_CLEAN).replace(",", "."))
 
 
-def _plain_numbers(cells: list[str], conventions: Conventions) -> np.ndarray | None:
-    """The usual column, in one pass: digits and the file's decimal mark, nothing else."""
-    joined, mark = "\n".join(cells), conventions.decimal or "."
-    if (
-        _PLAIN.fullmatch(joined)
-        and {".": ",", ",": "."}[mark] not in joined
-        and conventions.missing.isdisjoint(cells)
-    ):
-        try:
-            return np.array(joined.replace(",", ".").split("\n"), dtype=float).reshape(len(cells))
-        except ValueError:
-            return None
-    return None
+def _plain_numbers(cells: list[str], joined: str, conventions: Conventions) -> np.ndarray | None:
+    """The usual column, in one pass: digits, the file's decimal mark and missing values."""
+    if absent := conventions.missing.intersection(cells):
+        joined = "\n".join(["0" if cell in absent else cell for cell in cells])
+    if not _PLAIN.fullmatch(joined) or ("." if conventions.decimal == "," else ",") in joined:
+        return None
+    try:
+        values = np.array(joined.replace(",", ".").split("\n"), dtype=float).reshape(len(cells))
+    except ValueError:
+        return None
+    if absent:
+        values[[cell in absent for cell in cells]] = np.nan
+    return values
 
 
 def as_text(cells: list[str], conventions: Conventions) -> pd.Series:
@@ -108,9 +108,10 @@ def _whole_if_possible(values: np.ndarray) -> pd.Series:
 
 
 def parse_column(name: str, cells: list[str], conventions: Conventions) -> pd.Series:
-    if _CODE.search(joined := "\n".join(cells)) and not re.search(r"\d[.,]\d", joined):
+    joined = "\n".join(cells)
+    if not re.search(r"\d[.,]\d", joined) and _CODE.search(joined):
         return as_text(cells, conventions)
-    if (values := _plain_numbers(cells, conventions)) is not None:
+    if (values := _plain_numbers(cells, joined, conventions)) is not None:
         return _whole_if_possible(values)
     line_of = dict(zip(reversed(cells), reversed(conventions.lines), strict=True))
     present = [cell for cell in reversed(line_of) if cell not in conventions.missing]

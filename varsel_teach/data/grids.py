@@ -13,11 +13,14 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 MAX_TEXT_BYTES = 200 * 10**6
 MAX_WORKBOOK_BYTES = 30 * 10**6
 SNIFFED_LINES = 40
+Row = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Grid:
-    rows: list[list[str]]  # row i is line i + 1, as a spreadsheet would number it
+    # Row i is line i + 1, as a spreadsheet would number it. Tuples, which the garbage collector
+    # stops visiting: lists would cost a quarter of the reading time.
+    rows: list[Row]
     separator: str = ""  # none in a workbook
 
 
@@ -57,7 +60,7 @@ def _workbook(path: Path, sheet: str | int | None) -> Grid:
         raise VarselError(
             f"« {path.name} » n'est pas un classeur lisible : il est abîmé, protégé, ou mal nommé."
         ) from None
-    return Grid([[_cell(value) for value in row] for row in cells])
+    return Grid([tuple(map(_cell, row)) for row in cells])
 
 
 def _delimited(path: Path, separator: str | None) -> Grid:
@@ -84,7 +87,7 @@ def _delimited(path: Path, separator: str | None) -> Grid:
         raise VarselError('sep doit être un seul caractère, par exemple ";" ou "\\t".')
     reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        return Grid(list(reader), separator)
+        return Grid(list(map(tuple, reader)), separator)
     except csv.Error:
         raise VarselError(
             f"À la ligne {reader.line_num} ou avant, un guillemet est mal fermé, ou ce "

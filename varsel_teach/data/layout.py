@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from varsel_teach.data.cells import NUMBER
-from varsel_teach.data.grids import Grid
+from varsel_teach.data.grids import Grid, Row
 from varsel_teach.errors import VarselError
 
 _TOTAL = re.compile(r"(totaux|total|ensemble|moyenne|somme)( général)?\s*:?", re.IGNORECASE)
-Line = tuple[int, list[str]]
+Line = tuple[int, Row]
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Layout:
     notes: list[str]
 
 
-def _filled(cells: list[str]) -> int:
+def _filled(cells: Row) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
@@ -73,7 +73,7 @@ def _distinct(names: list[str]) -> list[str]:
     return distinct
 
 
-def _starts_with_row_names(rows: list[list[str]], width: int, separator: str) -> bool:
+def _starts_with_row_names(rows: list[Row], width: int, separator: str) -> bool:
     """R's write.table gives them no header cell."""
     if any(len(cells) != width + 1 for cells in rows) or not any(
         cells[-1].strip() for cells in rows
@@ -101,7 +101,7 @@ def find_layout(grid: Grid, header: int | None, skipped: Collection[int]) -> Lay
         )
     if header is None:
         header = lines[_header_position(lines)][0]
-    names = dict(lines[:header]).get(header, [""] * len(lines[0][1]) if header == 0 else [])
+    names = dict(lines[:header]).get(header, ("",) * len(lines[0][1]) if header == 0 else ())
     body = [
         line for line in lines if line[0] > header and line[1] != names
     ]  # pasted files repeat it
@@ -112,9 +112,11 @@ def find_layout(grid: Grid, header: int | None, skipped: Collection[int]) -> Lay
     body, notes = _without_footer(body, len(names))
 
     if _starts_with_row_names([cells for _, cells in body], len(names), grid.separator):
-        names = ["", *names]
+        names = ("", *names)
     for number, cells in body:
-        if _filled(cells[len(names) :]) or (len(cells) < len(names) and grid.separator == " "):
+        if len(cells) != len(names) and (
+            _filled(cells[len(names) :]) or (len(cells) < len(names) and grid.separator == " ")
+        ):
             raise VarselError(
                 f"La ligne {number} a {len(cells)} valeurs, et l'en-tête (ligne {header}) en a "
                 f"{len(names)}. Corrigez-la, ou précisez les arguments sep, header ou skip_rows."
