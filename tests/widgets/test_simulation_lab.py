@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -87,3 +89,18 @@ def test_bad_settings_are_refused():
         Scenario(100, 2, 0, 1)
     with pytest.raises(vt.VarselError, match="method"):
         score(Scenario(100, 5, 0, 1), "ridge", 10)
+
+
+def test_a_new_setting_shows_partial_results_first_and_a_known_one_does_not():
+    lab, shown = SimulationLab(), []
+    lab.panel.observe(lambda change: shown.append(change.new), "value")
+    lab.p.value = 5
+    lab.p.value = 20
+    headings = [re.search(r"p = (\d+).*· (\d+ simulations[^<]*)", html).groups() for html in shown]
+    assert headings == [
+        ("5", "5 simulations sur 50…"),
+        ("5", "20 simulations sur 50…"),
+        ("5", "50 simulations"),
+        ("20", "50 simulations"),
+    ]
+    assert all("simulées" in html for html in shown)

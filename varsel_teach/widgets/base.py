@@ -76,6 +76,10 @@ class Explorer(widgets.VBox):
         """The HTML for the controls' current values."""
         raise NotImplementedError
 
+    def drafts(self) -> Iterable[str]:
+        """What to show, in turn, while a slow view is being computed."""
+        return ()
+
     def presets(self) -> dict[str, dict[Any, Any]]:
         """For slides and print: labelled settings ({control: value}) that tell the story."""
         return {"": {}}
@@ -96,10 +100,15 @@ class Explorer(widgets.VBox):
             body = self.view()
         except VarselError as error:  # a callback's exception would only reach the log
             body = Paragraph(str(error), "box wrong").html()
-        return body + "".join(Paragraph(note, "note").html() for note in self.notes)
+        return body + self._footnotes()
+
+    def _footnotes(self) -> str:
+        return "".join(Paragraph(note, "note").html() for note in self.notes)
 
     def refresh(self) -> None:
         if not self._paused:
+            for draft in self.drafts():
+                self.panel.value = styled(draft + self._footnotes())
             self.panel.value = styled(self._annotated_view())
 
     @contextmanager

@@ -1,5 +1,6 @@
 """The simulation lab: which method finds the true model, and which predicts best?"""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -26,8 +27,9 @@ LABELS = {
     "min": "Lasso, λ.min",
     "1se": "Lasso, λ.1se",
 }
-# The first count answers in a fraction of a second; each of the others adds a second or two.
 REPLICATES = (50, 250, 500, 1000)
+# Results are shown at these counts on the way, so that a control answers at once.
+MILESTONES = (5, 20, *range(50, REPLICATES[-1], 50))
 
 
 def with_margin(estimate: Estimate, decimals: int = 2, factor: int = 1) -> str:
@@ -90,6 +92,7 @@ class SimulationLab(Explorer):
         self.method = menu("Méthode", {LABELS[name]: name for name in METHODS}, METHODS[0])
         self.more = button("Plus de simulations", self._simulate_more, "plus")
         self._replicates: dict[Scenario, int] = {}
+        self._computed: dict[Scenario, int] = {}
         self.assemble([self.n, self.p], [self.rho, self.signal], [self.method, self.more])
 
     @property
@@ -103,21 +106,24 @@ class SimulationLab(Explorer):
     def _simulate_more(self) -> None:
         larger = (count for count in REPLICATES if count > self.replicates)
         self._replicates[self.scenario] = next(larger, self.replicates)
-        self.more.icon = "spinner spin"
-        try:
-            self.refresh()
-        finally:
-            self.more.icon = "plus"
+        self.refresh()
+
+    def drafts(self) -> Iterator[str]:
+        done = self._computed.get(self.scenario, 0)
+        return (self._results(count) for count in MILESTONES if done < count < self.replicates)
 
     def view(self) -> str:
-        scenario, method, count = self.scenario, self.method.value, self.replicates
+        self._computed[self.scenario] = self.replicates
+        return self._results(self.replicates)
+
+    def _results(self, count: int) -> str:
+        scenario, method = self.scenario, self.method.value
         scores = {name: score(scenario, name, count) for name in METHODS}
+        progress = f" sur {self.replicates}…" if count < self.replicates else ""
         heading = (
             f"n = {scenario.n}, p = {scenario.p}, ρ = {scenario.rho:g}, "
-            f"signal = {scenario.signal:g} · {count} simulations"
-            + " (le maximum)"
-            * (count == REPLICATES[-1])
-        )
+            f"signal = {scenario.signal:g} · {count} simulations{progress}"
+        ) + " (le maximum)" * (count == REPLICATES[-1])
         return (
             title(heading).html()
             + scores_table(scores, method)
