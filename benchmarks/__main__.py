@@ -9,6 +9,7 @@ SECTIONS = (
     "replicates",
     "subsets",
     "lasso",
+    "ridge",
     "lolo",
     "python_peers",
     "scaling",

@@ -9,18 +9,20 @@ import pandas as pd
 import varsel_teach as vt
 from benchmarks.timing import SEEDS, problem, race
 
+FAMILIES = ("gaussian", "poisson", "binomial")
 SHAPES = ((300, 20), (1000, 200), (100, 5000))
 
 
-def best_error(data: pd.DataFrame, family: str) -> float:
+def best_error(data: pd.DataFrame, family: str, alpha: float = 1.0) -> float:
     folds = np.arange(len(data)) % 10
-    return vt.cv_lasso(f"{data.columns[0]} ~ .", data, family, folds=folds).cv_mean.min()
+    formula = f"{data.columns[0]} ~ ."
+    return vt.cv_lasso(formula, data, family, folds=folds, alpha=alpha).cv_mean.min()
 
 
 def run() -> None:
     cases = [
         (f"{family} {n}×{p}", family, [problem(n, p, seed, family) for seed in SEEDS])
-        for family in ("gaussian", "poisson", "binomial")
+        for family in FAMILIES
         for n, p in SHAPES
     ]
     cases += [

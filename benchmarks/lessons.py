@@ -1,4 +1,7 @@
-"""By lesson: total, first cell, slowest cell, slowest exercise, slowest control by widget."""
+"""By lesson: total, first cell, slowest cell, slowest exercise, slowest control by widget.
+
+A control is timed until its widget first shows something new, and until it has finished.
+"""
 
 import json
 import os
@@ -19,13 +22,18 @@ def _slowest_controls():
     from varsel_teach.widgets.base import Explorer
     slowest = {}
     for explorer in [item for item in gc.get_objects() if issubclass(type(item), Explorer)]:
+        shown = []
+        explorer.panel.observe(lambda _, shown=shown: shown.append(time.perf_counter()), "value")
         for control in list(controls_of(explorer)):
             settings = settings_of(control)
             for value in settings[:3] + settings[-1:]:
+                shown.clear()
                 started = time.perf_counter()
                 control.value = value
+                shown.append(time.perf_counter())
+                times = shown[0] - started, shown[-1] - started
                 name = type(explorer).__name__
-                slowest[name] = max(slowest.get(name, 0), time.perf_counter() - started)
+                slowest[name] = list(map(max, slowest.get(name, times), times))
     print(json.dumps(slowest))
 _slowest_controls()
 """
@@ -52,7 +60,8 @@ def run() -> None:
         times = [_seconds(cell) for cell in cells]
         exercise = max(_seconds(cell) for cell in cells if checked_exercises(cell.source))
         widgets = ", ".join(
-            f"{name} {duration(t)}" for name, t in json.loads(driver.outputs[-1].text).items()
+            f"{name} {duration(first)}" + f" (fin : {duration(last)})" * (last > first + 0.05)
+            for name, (first, last) in json.loads(driver.outputs[-1].text).items()
         )
         row(
             source.name[:2],

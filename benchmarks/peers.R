@@ -14,6 +14,11 @@ lolo <- function(design) {
   folds <- lolo_dcv(design(model, d)[, -1], d$anopheles, d$village)
   unlist(lapply(folds, function(fold) fold$`1se`$lambda))
 }
+# glmnet is handed its matrix ready made, and keeps its default, looser, tolerance.
+penalised <- function(alpha) {
+  folds <- (seq_len(nrow(d)) - 1) %% 10 + 1
+  min(cv.glmnet(x, d[[1]], family = law, alpha = alpha, foldid = folds)$cvm)
+}
 jobs <- list(
   step = function() search("both"),
   replicates = function() {
@@ -28,8 +33,9 @@ jobs <- list(
     first
   },
   subsets = function() summary(leaps::regsubsets(model, d, nvmax = 100, really.big = TRUE))$rss,
-  # glmnet is handed its matrix ready made, and keeps its default, looser, tolerance.
-  lasso = function() min(cv.glmnet(x, d[[1]], family = law, foldid = (seq_len(nrow(d)) - 1) %% 10 + 1)$cvm),
+  lasso = function() penalised(1),
+  ridge = function() penalised(0),
+  elastic_net = function() penalised(0.5),
   lolo_dense = function() lolo(model.matrix),
   lolo_sparse = function() lolo(Matrix::sparse.model.matrix)
 )
@@ -41,10 +47,10 @@ for (path in arguments[-(1:3)]) {
   d <- read.csv(path, stringsAsFactors = TRUE)
   x <- data.matrix(d[-1])
   job <- jobs[[arguments[1]]]
-  if (arguments[1] %in% c("step", "lasso") && length(x) < 1e5) job()  # R compiles on first use
+  if (arguments[1] %in% c("step", "subsets", "lasso", "ridge", "elastic_net") && length(x) < 1e5) job()  # R compiles on first use
   calls <- 0
   started <- clock()
-  while (clock() - started < 0.3) {
+  while (clock() - started < 1) {
     answer <- job()
     calls <- calls + 1
   }

@@ -12,7 +12,7 @@ from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.linear_model import LassoCV, LinearRegression
 
 import varsel_teach as vt
-from benchmarks.lasso import SHAPES, best_error
+from benchmarks.lasso import FAMILIES, SHAPES, best_error
 from benchmarks.timing import SEEDS, cpu_seconds, duration, problem, row
 
 # adelie needs numpy < 2, so it runs in an environment of its own.
@@ -62,7 +62,7 @@ def _adelie(values: np.ndarray, family: str) -> str:
 
 def run() -> None:
     warnings.simplefilter("ignore")  # the peers' convergence warnings
-    for n, p in ((100, 5), (1000, 50)):
+    for n, p in ((100, 5), (1000, 50), (10_000, 200)):
         data = problem(n, p, SEEDS[0])
         x, y, rows = data.to_numpy()[:, 1:], data["y"].to_numpy(), np.arange(n)
         ours, path = cpu_seconds(partial(vt.step, "y ~ .", data, "forward"))
@@ -83,7 +83,7 @@ def run() -> None:
             f"mlxtend {times[1]}",
             same,
         )
-    for family in ("gaussian", "poisson", "binomial"):
+    for family in FAMILIES:
         for n, p in SHAPES:
             data = problem(n, p, SEEDS[0], family)
             values, sklearn_time = data.to_numpy(), "–"

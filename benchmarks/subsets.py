@@ -25,8 +25,9 @@ def run() -> None:
             same_rss,
             [problem(500, p, seed) for seed in SEEDS],
         )
-    hitters = vt.load_data("hitters").dropna().rename(columns={"Salary": "y"})
-    race("regsubsets hitters", "subsets", _rss, same_rss, [hitters])
+    for name, response in (("hitters", "Salary"), ("swiss", "Fertility"), ("immuno", "IFNg")):
+        data = vt.load_data(name).dropna().rename(columns={response: "y"})
+        race(f"regsubsets {name}", "subsets", _rss, same_rss, [data])
     tracemalloc.start()
     seconds = [cpu_seconds(partial(_rss, problem(500, 50, seed)))[0] for seed in SEEDS]
     row(

@@ -30,13 +30,13 @@ def problem(n: int, p: int, seed: int, family: str = "gaussian") -> pd.DataFrame
 
 
 def cpu_seconds(job: Callable[[], Any]) -> tuple[float, Any]:
-    """The mean over calls that fill 0.3 s, as peers.R does; and the job's result."""
+    """The mean over calls that fill a second, as peers.R does; and the job's result."""
     started = time.process_time()
     result = job()  # imports and caches; waits.py times first calls
     if (elapsed := time.process_time() - started) > 3:
         return elapsed, result
     calls, started = 0, time.process_time()
-    while (elapsed := time.process_time() - started) < 0.3:
+    while (elapsed := time.process_time() - started) < 1:
         result = job()
         calls += 1
     return elapsed / calls, result

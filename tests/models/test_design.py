@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import varsel_teach as vt
+from varsel_teach.models.design import build_design
 from varsel_teach.models.formula import parse_formula
 
 
@@ -139,3 +140,19 @@ def test_data_must_be_a_table_with_distinct_names(data):
         vt.lm("y ~ .", data.to_numpy())
     with pytest.raises(vt.VarselError, match=r"même nom.*x1"):
         vt.lm("y ~ .", data.rename(columns={"x2": "x1"}))
+
+
+def test_column_order_does_not_matter():
+    data = vt.simulate(30, 4)
+    shuffled = build_design("y ~ x1 + x2 + x3 + x4", data[["x3", "x1", "y", "x4", "x2"]])
+    assert np.array_equal(np.c_[shuffled.y, shuffled.matrix], data)
+
+
+def test_rows_are_taken_late_but_from_the_table_as_it_was():
+    data = vt.simulate(30, 2).set_axis(range(100, 130))
+    data.loc[101, "x1"] = np.nan
+    expected, design = data.dropna(), build_design("y ~ .", data)
+    data.loc[:, "x2"] = 0.0
+    data.index = range(30)
+    assert design.data.equals(expected)
+    assert design.with_rows(np.array([1, 1, 0])).index.tolist() == [102, 102, 100]
