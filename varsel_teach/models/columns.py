@@ -97,10 +97,10 @@ def read_all(variables: list[Variable], table: pd.DataFrame) -> dict[Variable, V
     # Taking columns one by one from pandas is the main cost of a short table; a long one is
     # spared the copy.
     if len(table) < SHORT_TABLE:
-        numbers = table.select_dtypes(["float64", "int64"])
+        numbers = table.select_dtypes([np.float64, np.int64])
         block = numbers.to_numpy(dtype=float).T
-        finite = np.isfinite(block).all(axis=1)
-        ready = dict(zip(numbers.columns[finite].tolist(), block[finite], strict=True))
+        if np.isfinite(block).all():
+            ready = dict(zip(numbers.columns.tolist(), block, strict=True))
     return {
         v: ready[v.label] if v.tree is None and v.label in ready else read_values(v, table)
         for v in variables
@@ -154,13 +154,12 @@ def check_implied_factor(name: str, factor: Factor) -> None:
 
 
 def read_response(
-    variable: Variable, table: pd.DataFrame, family: Family
+    variable: Variable, values: Values, table: pd.DataFrame, family: Family
 ) -> tuple[np.ndarray, list[str]]:
     """The response as numbers, and the note that says how text was coded."""
-    values = read_values(variable, table)
     name = variable.label
     if isinstance(values, np.ndarray):
-        return values, []
+        return values.copy(), []  # contiguous and writable: one signature for the kernels
     if family is BINOMIAL and len(values.levels) == 2:
         note = f"Le modèle donne la probabilité que {name} vaille « {values.levels[1]} »."
         return values.codes.astype(float), [note]

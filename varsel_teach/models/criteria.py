@@ -98,8 +98,9 @@ def full_model_variance(design: Design) -> float:
     df = design.n - 1 - len(columns)
     if df < 1:
         return np.nan
-    rss = np.asarray(np.linalg.qr(vectors[np.append(columns, -1)].T, mode="r"))[-1, -1] ** 2
-    return max(float(rss), design.compressed.exact_rss) / df
+    if len(columns) < len(vectors) - 1:  # aliased columns spoil the triangle
+        vectors = np.asarray(np.linalg.qr(vectors[np.append(columns, -1)].T, mode="r"))
+    return max(float(vectors[-1, -1]) ** 2, design.compressed.exact_rss) / df
 
 
 def adjusted_r2(design: Design) -> Criterion:

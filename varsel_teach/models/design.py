@@ -133,9 +133,11 @@ def build_design(
         _require_rows(len(kept), notes)
         if notes:
             table = table.take(kept)
-        y, coding = columns.read_response(parsed.response, table, distribution)
+        values = columns.read_all([parsed.response, *parsed.variables], table)
+        y, coding = columns.read_response(
+            parsed.response, values.pop(parsed.response), table, distribution
+        )
         notes += coding
-        values = columns.read_all(parsed.variables, table)
         factors = {v: f for v, f in values.items() if isinstance(f, columns.Factor)}
         for variable, factor in factors.items():
             columns.check_factor(variable, factor, table)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import accumulate, pairwise, product
 from math import prod
 
 import numpy as np
@@ -66,7 +66,7 @@ class Encoding:
             prod(len(self._dummies(term, v)) for v in term if v in self.levels)
             for term in self.formula.terms
         ]
-        return np.cumsum([0, *widths])
+        return np.array([0, *accumulate(widths)])
 
     @cached_property
     def column_names(self) -> list[str]:
@@ -99,7 +99,7 @@ class Encoding:
     def matrix(self, values: dict[Variable, Values], n_rows: int) -> np.ndarray:
         self.check_size(n_rows)
         transposed = np.empty((self.bounds[-1], n_rows))
-        for position, term in enumerate(self.formula.terms):
+        for term, span in zip(self.formula.terms, pairwise(self.bounds.tolist()), strict=True):
             block = None
             for variable in term:
                 column = values[variable]
@@ -108,7 +108,7 @@ class Encoding:
                 else:
                     part = column[None, :]
                 block = part if block is None else (part[:, None] * block).reshape(-1, n_rows)
-            transposed[self.bounds[position] : self.bounds[position + 1]] = block
+            transposed[slice(*span)] = block
         return transposed.T
 
     def offset(self, table: pd.DataFrame) -> np.ndarray:
