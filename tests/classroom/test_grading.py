@@ -1,5 +1,6 @@
 import csv
 import json
+from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import psutil
@@ -262,7 +263,7 @@ def test_points_given_to_an_earlier_text_are_withdrawn_with_a_remark(source):
 def test_moodle_can_tell_whose_each_feedback_page_is(source):
     names = ["Zoé", "éloïse D’Argent", "Dupont, J.-P."]
     files = {
-        f"{name}_{number}_assignsubmission_file/a.ipynb": answered(source, number)
+        f"{name}_{number}_assignsubmission_file/a.ipynb": answered(source, number, [NO_TEXT])
         for number, name in enumerate(names, 1)
     }
     rows = grade(source, files | {"Yann_4_assignsubmission_file/a.pdf": "%PDF"})
@@ -271,6 +272,26 @@ def test_moodle_can_tell_whose_each_feedback_page_is(source):
         assert [name.split("_")[1:] for name in archive.namelist()] == [
             [number, "assignsubmission", "file", "retour.html"] for number in "321"
         ]
+
+
+def test_a_provisional_mark_reaches_moodle_only_once_it_is_final(source):
+    Path("form.csv").write_text("Identifiant,Note\nParticipant1,\n", "utf-8")
+    files = {"A_1_assignsubmission_file/a.ipynb": answered(source, "1")}
+    sheet = Path("notes/questions_ouvertes.csv")
+
+    def for_moodle():
+        grade(source, files, "--worksheet", "form.csv")
+        pages = (
+            ZipFile("notes/retours.zip").namelist() if Path("notes/retours.zip").exists() else []
+        )
+        return table(Path("notes/moodle.csv"), ",")[0]["Note"], len(pages)
+
+    assert for_moodle() == ("", 0)
+    blank = sheet.read_text("utf-8")
+    sheet.write_text(blank.replace("4;;;", "4;1;;"), "utf-8")
+    assert for_moodle() == ("17.00", 1)
+    sheet.write_text(blank, "utf-8")
+    assert for_moodle() == ("", 0)
 
 
 def test_refused_answer_is_not_a_blank_and_a_refused_text_is_flagged(source):

@@ -36,9 +36,9 @@ def _write_feedback(copies: list[GradedCopy], assignment: str, folder: Path) -> 
         suffix = str(taken[name.casefold()]) * (taken[name.casefold()] > 1)
         path = folder / "retours" / f"{name}{suffix}.html"
         write_page(path, feedback_page(copy, assignment))
-        if copy.submission.participant and copy.marks:
+        if copy.submission.participant and copy.marks and not copy.provisional:
             for_moodle.append(path)
-    if for_moodle:
+    if for_moodle or (folder / "retours.zip").exists():  # never leave an outdated archive
         with ZipFile(folder / "retours.zip", "w", ZIP_DEFLATED) as archive:
             for path in for_moodle:
                 archive.write(path, path.name)
@@ -66,6 +66,7 @@ def write_results(
     if pending := sum(copy.provisional for copy in copies):
         messages.append(
             f"{counted(pending, 'note provisoire')} : notez les réponses rédigées dans la colonne "
-            f"Points de {OPEN_SHEET}, puis relancez cette commande avant de publier les notes."
+            f"Points de {OPEN_SHEET}, puis relancez cette commande. D'ici là, ces copies ne "
+            "figurent pas dans les fichiers pour Moodle."
         )
     return messages

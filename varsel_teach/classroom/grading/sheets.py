@@ -122,7 +122,9 @@ def merge_open_answers(copies: list[GradedCopy], path: Path) -> bytes | None:
 
 
 def fill_worksheet(copies: list[GradedCopy], path: Path) -> tuple[bytes, list[str]]:
-    """Moodle's grading worksheet with the marks, and the graded copies that it has no row for."""
+    """Moodle's grading worksheet with the final marks, and the graded copies that it has no row
+    for.
+    """
     header, *rows = _read(path)
     names = [name.strip().casefold() for name in header]
     column = {
@@ -145,7 +147,7 @@ def fill_worksheet(copies: list[GradedCopy], path: Path) -> tuple[bytes, list[st
     for row in rows:
         row += [""] * (len(header) - len(row))
         copy = pending.pop(re.sub(r"\D", "", row[column["identifier"]]), None)
-        if copy is None or copy.grade is None:
+        if copy is None or copy.grade is None or copy.provisional:
             continue
         maximum = row[column["maximum"]] if "maximum" in column else str(OUT_OF)
         grade = f"{copy.grade * _number(maximum, 'Note maximale') / OUT_OF:.2f}"
