@@ -87,3 +87,14 @@ def test_add1_agrees_with_anova(data):
     expected = vt.anova(small, vt.lm("y ~ x1 + g", data))["p_value"].iloc[1]
     for scope in ("~ . + g", ["g", "x2"], "y ~ x1 * g"):
         assert vt.add1(small, scope).loc["+ g", "p_value"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("family", ["gaussian", "poisson"])
+def test_anova_of_one_model_adds_its_terms_in_order(family):
+    data = vt.simulate(60, 3, coef=[0.5], rho=0.6, family=family).assign(g=list("abc") * 20)
+    terms = ["1", "x2", "g", "copy", "x1", "x1:g"]
+    data["copy"] = 2 * data["x2"]
+    fits = [vt.glm(f"y ~ {' + '.join(terms[: k + 1])}", data, family) for k in range(len(terms))]
+    table = vt.anova(fits[-1])
+    assert list(table.index) == ["y ~ 1", "+ x2", "+ g", "+ copy", "+ x1", "+ g:x1"]
+    assert_allclose(table, vt.anova(*fits), rtol=1e-6, atol=1e-8)

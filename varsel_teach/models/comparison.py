@@ -97,23 +97,44 @@ def _require_nested(one: Fit, other: Fit) -> None:
         )
 
 
-def anova(*fits: Fit) -> ResultTable:
+def _growing_models(fit: Fit) -> tuple[np.ndarray, np.ndarray]:
+    """The deviance and size of the models made of its first 0, 1, 2… terms."""
+    design, estimated = fit.design, fit.estimated
+    counts = np.searchsorted(estimated, design.encoding.bounds)
+    if design.family.is_gaussian:
+        vectors = design.compressed.vectors[np.append(estimated, -1)]
+        effects = np.asarray(np.linalg.qr(vectors.T, mode="r"))[:, -1]
+        rss = np.cumsum(effects[::-1] ** 2)[::-1]
+        return np.maximum(rss[counts], design.compressed.exact_rss), counts + 1
+
+    from varsel_teach.models.likelihood import Likelihood
+
+    likelihood, start, deviances = Likelihood(design), None, []
+    for count in counts:
+        start, deviance = likelihood.fit(estimated[:count], start)
+        deviances.append(deviance)
+    return np.array(deviances), counts + 1
+
+
+def anova(fit: Fit, *others: Fit) -> ResultTable:
     """Compare des modèles emboîtés, comme `anova(petit, grand)` dans R.
 
-    Test de Fisher pour le modèle linéaire, du rapport de vraisemblance sinon. Colonnes :
-    df_resid, rss (ou deviance), df, gain, F (ou chi2), p_value.
+    Avec un seul modèle, ajoute ses termes un à un, dans l'ordre de la formule. Test de Fisher pour
+    le modèle linéaire, du rapport de vraisemblance sinon. Colonnes : df_resid, rss (ou deviance),
+    df, gain, F (ou chi2), p_value.
     """
-    if len(fits) < 2:
-        raise VarselError(
-            "anova compare au moins deux modèles emboîtés. Pour tester chaque terme d'un seul "
-            "modèle, utilisez vt.drop1."
-        )
-    checked = _comparable(fits)
-    for one, other in pairwise(checked):
-        _require_nested(one, other)
-    design = checked[0].design
-    deviances = np.array([_deviance(fit) for fit in checked])
-    sizes = np.array([len(fit.params) for fit in checked])
+    checked = _comparable((fit, *others))
+    design = fit.design
+    if others:
+        for one, other in pairwise(checked):
+            _require_nested(one, other)
+        deviances = np.array([_deviance(model) for model in checked])
+        sizes = np.array([len(model.params) for model in checked])
+        rows, subject = [model.formula for model in checked], "entre modèles emboîtés"
+    else:
+        deviances, sizes = _growing_models(fit)
+        rows = [str(design.formula.subset([])), *(f"+ {term}" for term in fit.terms)]
+        subject = "de chaque terme, ajouté à ceux qui le précèdent"
     df, gain = np.diff(sizes, prepend=np.nan), -np.diff(deviances, prepend=np.nan)
     largest = sizes.argmax()
     statistic, p_value = nested_test(design, abs(gain), abs(df), deviances[largest], sizes[largest])
@@ -127,7 +148,5 @@ def anova(*fits: Fit) -> ResultTable:
         "p_value": p_value,
     }
     title = "Test de Fisher" if gaussian else "Test du rapport de vraisemblance"
-    table = pd.DataFrame(columns, index=[fit.formula for fit in checked])
-    return ResultTable.of(
-        table, f"{title} entre modèles emboîtés", table.columns[1], _notes(checked)
-    )
+    table = pd.DataFrame(columns, index=rows)
+    return ResultTable.of(table, f"{title} {subject}", table.columns[1], _notes(checked))
