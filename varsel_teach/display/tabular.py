@@ -14,14 +14,14 @@ if TYPE_CHECKING:
 
 def summary(result: ResultTable | ResultSeries) -> Document:
     headers = result.headers | ({"gain": "Somme des carrés"} if "rss" in result else {})
-    table = Table(pd.DataFrame(result), headers=headers)
+    table = Table(pd.DataFrame(result).rename(result.headers), headers=headers)
     return Document(title(result.title), table, *notes(result.notes))
 
 
 def draw(result: ResultTable | ResultSeries) -> "Figure":
     from varsel_teach.display.figures import figure, literal
 
-    values = pd.DataFrame(result)[result.plotted]
+    values = pd.DataFrame(result).rename(result.headers)[result.plotted]
     canvas, axes = figure(size=(7, 1.5 + 0.3 * len(values)), notes=result.notes)
     axes.plot(values.to_numpy(), range(len(values)), "o")
     axes.set_yticks(range(len(values)), [literal(name) for name in values.index])

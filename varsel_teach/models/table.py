@@ -16,7 +16,7 @@ class Tabular(Result):
     title: str
     plotted: str
     notes: tuple[str, ...]
-    headers: dict[str, str]
+    headers: dict[str, str]  # the French names of some columns or rows
 
     @classmethod
     def of(

@@ -12,11 +12,21 @@ from varsel_teach.errors import VarselError, require_choice
 from varsel_teach.models.criteria import LABELS
 from varsel_teach.models.design import Design, build_design
 from varsel_teach.models.fitting import Fit, fit_design
+from varsel_teach.models.table import ResultTable
 from varsel_teach.result import Result
 from varsel_teach.selection.contest import METHODS, Contest, run_contest
 from varsel_teach.selection.folds import reserved, units_of
 from varsel_teach.selection.resampling import SelectionFrequency, frequency_design
 
+METHOD_NAMES = {
+    "forward": "Ascendante",
+    "backward": "Descendante",
+    "both": "Deux sens",
+    "exhaustive": "Exhaustive",
+    "lasso": "Lasso (λ.1se)",
+    "null": "Modèle nul",
+    "full": "Modèle complet",
+}
 MAX_COLUMNS = 500
 BOOTSTRAP_SAMPLES = 200
 
@@ -40,8 +50,11 @@ class Analysis(Result):
         return report
 
     @cached_property
-    def table(self) -> pd.DataFrame:
-        """Par méthode : les termes (terms) et l'erreur hors échantillon (cv_mean, cv_se)."""
+    def table(self) -> ResultTable:
+        """Par méthode : les termes (terms) et l'erreur hors échantillon (cv_mean, cv_se).
+
+        Lignes : forward, backward, both, exhaustive, lasso, null et full.
+        """
         labels = self.design.formula.labels
         terms = {
             m: tuple(labels[t] for t in sorted(s.positions))
@@ -52,7 +65,15 @@ class Analysis(Result):
             (chosen, *self.contest.errors.get(method, (np.nan, np.nan)))
             for method, chosen in terms.items()
         ]
-        return pd.DataFrame(rows, index=list(terms), columns=["terms", "cv_mean", "cv_se"])
+        return ResultTable.of(
+            pd.DataFrame(rows, index=list(terms), columns=["terms", "cv_mean", "cv_se"]),
+            "Termes retenus et erreur hors échantillon",
+            "cv_mean",
+            self.design.notes,
+            cv_mean=self.design.family.error_name,
+            cv_se="Erreur type",
+            **METHOD_NAMES,
+        )
 
     @cached_property
     def model(self) -> Fit:
@@ -100,8 +121,8 @@ def compare(
     contest = run_contest(design, criterion, units, seed, n_jobs)
     if method not in contest.selections:
         raise VarselError(contest.excuses[method])
-    # A bootstrap sample has only about two thirds of distinct rows: too few to start from the full
-    # model.
+    # A bootstrap sample has only about two thirds of distinct rows: too few to start from the
+    # full model.
     direction = (
         method if method == "forward" or (method == "backward" and 3 * width < design.n) else "both"
     )

@@ -21,20 +21,11 @@ from varsel_teach.errors import VarselError, counted, quoted
 from varsel_teach.models.criteria import LABELS
 from varsel_teach.models.fitting import fit_design
 from varsel_teach.models.inflation import vif
-from varsel_teach.project.analysis import Analysis
+from varsel_teach.project.analysis import METHOD_NAMES, Analysis
 from varsel_teach.project.snippets import python_code, r_code
 from varsel_teach.selection.path import StepPath
 from varsel_teach.widgets.step_through import StepThrough
 
-METHOD_NAMES = {
-    "forward": "Ascendante",
-    "backward": "Descendante",
-    "both": "Deux sens",
-    "exhaustive": "Exhaustive",
-    "lasso": "Lasso (λ.1se)",
-    "null": "Modèle nul",
-    "full": "Modèle complet",
-}
 MAX_CORRELATED = 15
 AFTER_SELECTION = (
     "Ces p-valeurs sont calculées comme si le modèle avait été fixé avant de voir les données. Or "
@@ -152,7 +143,6 @@ def _methods(analysis: Analysis) -> list[Block]:
 def _prediction(analysis: Analysis) -> list[Block]:
     table = analysis.table.dropna()
     shown = table.assign(terms=table["terms"].map(len)).rename(METHOD_NAMES)
-    headers = {"cv_mean": analysis.design.family.error_name, "cv_se": "Erreur type"}
     scheme = f"Validation croisée en {len(np.unique(analysis.contest.folds))} blocs"
     scheme += ", où chaque groupe reste entier" * (analysis.groups is not None)
     return [
@@ -164,7 +154,7 @@ def _prediction(analysis: Analysis) -> list[Block]:
         Table(
             shown,
             index="Méthode",
-            headers=headers,
+            headers=analysis.table.headers,
             marks={int(table["cv_mean"].argmin()): "winner"},
         ),
     ]
