@@ -49,6 +49,8 @@ class Terms(Answer):
         if not isinstance(value, pd.Series | pd.DataFrame):
             value = getattr(value, "terms", getattr(value, "params", value))
         texts = _strings(value, 'On attend des noms de variables, par exemple ["x1", "x2"].')
+        if len(texts) == 1:  # "- x", copied from a trace, answers "which variable leaves?"
+            texts = [re.sub(r"^\s*[-−]\s*(?=[\w.:]+\s*$)", "", texts[0])]
         pieces = [
             piece
             for text in texts
