@@ -42,10 +42,19 @@ def test_a_student_works_through_lesson_6(browser, tmp_path):
         expect(stepper).to_contain_text("Ajouter IL4 fait passer l'AIC de 60.653 à 53.520")
         page.keyboard.press("Enter")
         expect(stepper).to_contain_text("Étape 3 sur 5")
-        stepper.get_by_label("Critère").select_option("BIC")
+        stepper.get_by_label("Critère").press("ArrowDown")  # which JupyterLab would take for itself
         expect(stepper).to_contain_text("Étape 1 sur 4")
         stepper.locator(".widget-play button").first.click()
         expect(stepper).to_contain_text("Aucun mouvement n'améliore le BIC (56.766)")
+
+        stepper.get_by_label("À vous de jouer").check()
+        stepper.get_by_role("button", name="+ IL12").press("Enter")
+        expect(stepper).to_contain_text("Bien joué")
+        expect(stepper.locator("button:focus")).to_have_count(1)
+
+        stepper.focus()  # outside a widget, the arrows still move between cells
+        page.keyboard.press("ArrowDown")
+        expect(stepper).to_have_count(0)  # the active cell is now a text
 
         exercise = scroll_to(page, 'exercise("6.3")')
         expect(exercise).to_contain_text("à faire")

@@ -66,3 +66,11 @@ def test_lattice_shows_a_missed_optimum(cement):
     lattice.direction.value = "forward"
     assert "11 modèles sur 16" in lattice.panel.value
     assert "manque" in lattice.panel.value
+
+
+def test_a_game_by_tests_speaks_of_p_values():
+    path = vt.step("y ~ .", vt.load_data("cement"), criterion="p_value")
+    widget = vt.explore(path, play=True)
+    press(button_named(widget, "+ x3"))
+    assert "« + x3 » (p-valeur : 0.05976)" in widget.panel.value
+    assert "« + x4 » (p-valeur : 5.762e-04)" in widget.panel.value

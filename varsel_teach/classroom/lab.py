@@ -8,6 +8,7 @@ from pathlib import Path
 
 from varsel_teach.resources import WELCOME
 
+# French, no news, and arrow keys left to a widget's menus instead of moving between cells.
 SETTINGS = Path(__file__).with_name("lab_settings")
 
 

@@ -1,11 +1,14 @@
 """The step-through of a stepwise search, with its "À vous de jouer" mode."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from varsel_teach.display.document import Paragraph, title
 from varsel_teach.display.palette import BLUE, GREEN, GREY
 from varsel_teach.display.svg import Chart, span, ticks
-from varsel_teach.display.tables import model_name
+from varsel_teach.display.tables import model_name, p_value
 from varsel_teach.display.trace import (
     DIRECTION_NAMES,
     action,
@@ -59,14 +62,23 @@ def compare_move(step: Step, picked: int | None) -> Paragraph:
         reason = explain(replace(step, chosen=best))
         return Paragraph(f"Bien joué, l'algorithme fait de même. {reason}", "box right")
     name, now = criterion_phrase(step), criterion_value(step, step.value)
-    outcome = f"Vous vous arrêtez avec {name} à {now}."
-    if picked is not None:
-        then = criterion_value(step, step.values[picked])
-        outcome = f"{action(step, picked)} fait passer {name} de {now} à {then}."
+
+    def score(candidate: int) -> str:
+        if step.rules.by_tests:
+            return f"p-valeur : {p_value(step.tests[1][candidate])}"
+        return criterion_value(step, step.values[candidate])
+
+    if step.rules.by_tests:
+        outcome = "Vous vous arrêtez."
+        if picked is not None:
+            outcome = f"Vous jouez « {step.label(picked)} » ({score(picked)})."
+    elif picked is None:
+        outcome = f"Vous vous arrêtez avec {name} à {now}."
+    else:
+        outcome = f"{action(step, picked)} fait passer {name} de {now} à {score(picked)}."
     alternative = "L'algorithme, lui, se serait arrêté."
     if best is not None:
-        value = criterion_value(step, step.values[best])
-        alternative = f"L'algorithme aurait joué « {step.label(best)} » ({value})."
+        alternative = f"L'algorithme aurait joué « {step.label(best)} » ({score(best)})."
     return Paragraph(f"{outcome} {alternative}", "box wrong")
 
 
@@ -97,6 +109,7 @@ class StepThrough(Stepper):
         self.start = menu("Départ", starts, start)
         self.playing = checkbox("À vous de jouer", play)
         self.moves = toolbar()
+        self._buttons: list[Any] = []
         self.problem: VarselError | None = None
         navigation = self.navigation(len(path.steps))
 
@@ -127,25 +140,37 @@ class StepThrough(Stepper):
 
     def _new_game(self) -> None:
         self.played = [self.path.steps[0]]
-        self.feedback = Paragraph("Quel mouvement améliore le plus le critère ? Choisissez.", "box")
+        question = "Quel mouvement améliore le plus le critère ?"
+        if self.path.rules.by_tests:
+            question = "Quel terme les tests font-ils entrer ou sortir ?"
+        self.feedback = Paragraph(f"{question} Choisissez.", "box")
         self.finished = False
         for control in (self.previous, self.next, self.position):
             control.layout.display = "none" if self.playing.value else None
         self._offer_moves()
 
     def _offer_moves(self) -> None:
-        for old in self.moves.children:
-            old.close()
-        buttons = []
+        self._offers: list[tuple[str, str, Callable[[], None]]] = []
         if self.playing.value and not self.problem:
             step = self.played[-1]
             if not self.finished:
                 ranked = (step.rules.criterion.sign * step.values).argsort()
                 for candidate in sorted(ranked[:MAX_BUTTONS].tolist()):
-                    buttons.append(button(step.label(candidate), lambda c=candidate: self.pick(c)))
-                buttons.append(button("S'arrêter", lambda: self.pick(None), "stop"))
-            buttons.append(button("Recommencer", self._restart, "undo"))
-        self.moves.children = buttons
+                    self._offers.append((step.label(candidate), "", partial(self.pick, candidate)))
+                self._offers.append(("S'arrêter", "stop", partial(self.pick, None)))
+            self._offers.append(("Recommencer", "undo", self._restart))
+        # Buttons are relabelled, not replaced: a new one would not have the keyboard focus.
+        for rank in range(len(self._buttons), len(self._offers)):
+            self._buttons.append(button("", partial(self._press, rank)))
+        for control, (label, icon, _) in zip(self._buttons, self._offers, strict=False):
+            control.description, control.icon = label, icon
+        self.moves.children = self._buttons[: len(self._offers)]
+
+    def _press(self, rank: int) -> None:
+        if rank < len(self._offers):  # the second click of a double click may come too late
+            self._offers[rank][2]()
+        if rank >= len(self._offers) > 0:
+            self._buttons[len(self._offers) - 1].focus()
 
     def pick(self, candidate: int | None) -> None:
         step = self.played[-1]
