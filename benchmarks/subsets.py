@@ -27,7 +27,7 @@ def run() -> None:
         )
     for name, response in (("hitters", "Salary"), ("swiss", "Fertility"), ("immuno", "IFNg")):
         data = vt.load_data(name).dropna().rename(columns={response: "y"})
-        race(f"regsubsets {name}", "subsets", _rss, same_rss, [data])
+        race(f"regsubsets {name}", "subsets", _rss, same_rss, [data] * 5)  # short, hence noisy
     tracemalloc.start()
     seconds = [cpu_seconds(partial(_rss, problem(500, 50, seed)))[0] for seed in SEEDS]
     row(
