@@ -58,7 +58,7 @@ print(f"{sick.sum()} cyphoses sur {len(sick)} enfants")
 # %% [markdown] tags=["slide"]
 # ### Choisir une coupure
 #
-# Un nœud $t$ qui contient une part $\hat p$ de cas a pour **impureté de Gini**
+# Un nœud $t$ de $n_t$ lignes, dont une part $\hat p$ de cyphoses, a pour **impureté de Gini**
 #
 # $$i(t) = 2\,\hat p\,(1 - \hat p).$$
 
@@ -77,8 +77,9 @@ def gini(y):
 
 
 left = children["Start"] <= 8.5
+before = gini(sick)
 after = left.mean() * gini(sick[left]) + (~left).mean() * gini(sick[~left])
-print(f"Avant : {gini(sick):.4f}   après : {after:.4f}   gain : {gini(sick) - after:.4f}")
+print(f"Gain : {before:.4f} - {after:.4f} = {before - after:.4f}")
 
 # %% [markdown]
 # Cette seule question retire un quart de l'impureté.
@@ -169,8 +170,14 @@ vt.exercise("14.2").check(best_cut)
 
 # %% [markdown]
 # Vous reconnaissez la forme de l'AIC : un défaut d'ajustement, plus une pénalité. (Cet $\alpha$ sans indice est un réglage, pas un coefficient.) Pourquoi ne pas simplement s'arrêter plus tôt ? Parce qu'une coupure médiocre peut en préparer une excellente. Quand $\alpha$ augmente, les branches tombent une à une, en commençant par celle qui rapporte le moins par feuille : `cost_complexity_pruning_path` donne les valeurs où cela se produit.
+
+# %% [markdown] tags=["slide"]
+# ### Combien de feuilles ?
 #
-# Nous jugerons les risques prédits par leur erreur quadratique moyenne, $\frac1n \sum_i (y_i - \hat p_i)^2$, appelée **score de Brier**. Les enfants étant peu nombreux, on répète la validation croisée trois fois, avec des blocs **stratifiés** : chacun a la même part de cyphoses. `predict_proba` donne une colonne de probabilités par classe : `[:, 1]` prend celle des cyphoses. Ajouter `1e-9` à $\alpha$ nous place juste après la chute de la branche.
+# Le **score de Brier** est l'erreur quadratique moyenne des risques prédits : $\frac1n \sum_i (y_i - \hat p_i)^2$.
+
+# %% [markdown]
+# Les enfants étant peu nombreux, on répète la validation croisée trois fois, avec des blocs **stratifiés** : chacun a la même part de cyphoses. `predict_proba` donne une colonne de probabilités par classe : `[:, 1]` prend celle des cyphoses. Dans scikit-learn, $\alpha$ s'appelle `ccp_alpha` ; lui ajouter `1e-9` nous place juste après la chute de la branche.
 
 # %%
 repeated = RepeatedStratifiedKFold(n_splits=5, n_repeats=3, random_state=0)
@@ -189,7 +196,7 @@ for alpha in path.ccp_alphas:
 pruning = pd.DataFrame(rows, columns=["Feuilles", "α", "Apprentissage", "Validation"])
 pruning.set_index("Feuilles").round(3)
 
-# %% tags=["slide", "output-only", "folded"]
+# %% tags=["fragment", "output-only", "folded"]
 figure, axes = vt.figure(size=(6.4, 3.2))
 pruning.plot(x="Feuilles", y=["Apprentissage", "Validation"], marker="o", ax=axes)
 axes.set(ylabel="Score de Brier", xticks=pruning["Feuilles"])
@@ -199,7 +206,7 @@ figure
 # %% [markdown]
 # Avec 17 feuilles, l'arbre ne se trompe sur aucun enfant connu, et c'est le pire en validation (0,231). L'élagage ramène le score à 0,181 pour deux feuilles, et à 0,173 pour le plus fort $\alpha$. (Les feuilles sont comptées sur l'arbre de tous les enfants ; dans un bloc, le même $\alpha$ peut en laisser plus, ou moins.) D'ordinaire, la courbe de validation dessine un U. Ici, avec si peu de cas, elle ne garantit même pas la première coupure.
 #
-# Comparons à la régression logistique sélectionnée par l'AIC (`C=np.inf` lui ôte toute pénalité). Pour être équitable, chaque méthode refait ses choix dans chaque bloc : `GridSearchCV` choisit $\alpha$ par une validation croisée interne.
+# Comparons à la régression logistique sélectionnée par l'AIC (`C=np.inf` lui ôte toute pénalité). Pour être équitable, chaque méthode refait ses choix dans chaque bloc : `GridSearchCV` choisit $\alpha$ par une validation croisée interne. `DummyRegressor` prédit la part de cyphoses par `predict`, et non par `predict_proba` : son score de Brier se demande sous le nom d'erreur quadratique.
 
 # %%
 logistic = make_pipeline(vt.StepwiseSelector(family="binomial"), LogisticRegression(C=np.inf))
@@ -221,8 +228,11 @@ risks = {
 # %% tags=["fragment", "output-only"]
 pd.Series(risks, name="Score de Brier en validation").round(3).to_frame()
 
+# %% [markdown] tags=["fragment"]
+# **Un arbre facile à lire n'est pas pour autant un arbre fiable.**
+
 # %% [markdown]
-# La régression logistique gagne (0,150), et l'arbre élagué (0,175) ne bat même pas un risque identique pour tous (0,166). Un arbre facile à lire n'est pas pour autant un arbre fiable.
+# La régression logistique gagne (0,150), et l'arbre élagué (0,175) ne bat même pas un risque identique pour tous (0,166).
 #
 # ### Exercice 14.3 · Élaguer à la main
 #
@@ -261,9 +271,12 @@ catches = anopheles["anopheles"]
 sites = anopheles.drop(columns=["anopheles", "village", "house", "mission"])
 sites = pd.get_dummies(sites, drop_first=True, dtype=float)
 
-# %% tags=["slide"]
+# %% [markdown] tags=["slide"]
+# ### Les anophèles attendus (données simulées)
+
+# %% tags=["fragment", "output-only"]
 count_tree = DecisionTreeRegressor(criterion="poisson", max_leaf_nodes=5, random_state=0)
-count_tree.fit(sites, catches)  # données simulées
+count_tree.fit(sites, catches)
 print(export_text(count_tree, feature_names=list(sites)))
 
 # %% [markdown]
@@ -290,7 +303,7 @@ pd.Series(deviance, name="Déviance moyenne (données simulées)").round(2).to_f
 # - **scikit-learn** essaie d'envoyer les manquants à gauche, puis à droite, et garde le meilleur gain. S'il n'en a vu aucun, il les envoie vers le groupe le plus nombreux.
 # - **rpart**, en R, pose une question de secours, sur la variable qui imite le mieux la coupure.
 
-# %%
+# %% tags=["fragment", "output-only"]
 unknown_start = pd.DataFrame({"Age": [80, 80], "Number": [4, 4], "Start": [5, np.nan]})
 unknown_start.assign(Risque=small_tree.predict_proba(unknown_start)[:, 1].round(2))
 
@@ -313,7 +326,7 @@ unknown_start.assign(Risque=small_tree.predict_proba(unknown_start)[:, 1].round(
 # > 4. Ôter ces lignes ; chercher une autre boîte.
 
 # %% [markdown]
-# Avec $p$ variables, une boîte a $2p$ faces, donc $2p$ tranches candidates. La méthode est dite **patiente**. Un arbre qui coupe par moitié a épuisé 300 lignes en huit questions ; après $k$ épluchages, il reste environ $n(1-\alpha)^k$ lignes, et une décision malheureuse coûte peu.
+# Avec $p$ variables, une boîte a $2p$ faces, donc $2p$ tranches candidates. La méthode est dite **patiente**. Un arbre qui coupe par moitié a épuisé 300 lignes en huit questions ; après $k$ épluchages, il reste environ $n(1-\alpha)^k$ lignes, et une décision malheureuse coûte peu. Les ex æquo partent ensemble, ce qui épaissit certaines tranches : pour ne pas les avantager, on compare les hausses de la moyenne **par ligne retirée**. (Cet $\alpha$ n'a rien à voir avec celui de l'élagage.)
 #
 # Simulons une bosse connue : la probabilité que $y = 1$ vaut 0,9 dans un carré, et 0,1 ailleurs.
 
@@ -329,16 +342,16 @@ hit = rng.binomial(1, np.where(in_square, 0.9, 0.1))
 #
 # 1. Regardez le nuage : par quel côté l'épluchage va-t-il commencer ? Cliquez sur **Suivant**.
 # 2. Quand la boîte sera entrée dans le carré, la moyenne montera-t-elle encore aussi vite ?
-# 3. Avec des tranches de 40 %, la boîte finale sera-t-elle plus proche du vrai carré ? Et avec 5 % ?
+# 3. Avec des tranches de 40 %, la boîte finale sera-t-elle plus proche du vrai carré, en tirets ? Et avec 5 % ?
 
 # %% [markdown] tags=["slide"]
 # ### Éplucher, puis recoller
 
 # %% tags=["fragment", "output-only"]
-PrimSteps(Prim(alpha=0.2, min_support=0.1), points, hit)
+PrimSteps(Prim(alpha=0.2, min_support=0.1), points, hit, truth=[(0.5, 0.9), (0.2, 0.6)])
 
 # %% [markdown]
-# On retire d'abord le bas du nuage, puis la gauche. La moyenne monte à chaque tranche, puis ralentit vers 0,9 : dans le carré, il n'y a plus rien à gagner. Le dernier épluchage entame le carré, et le recollage rend six lignes. À 40 %, les tranches sont trop grossières pour en suivre les bords. À 5 %, elles contiennent si peu de lignes que le hasard les départage, et la boîte s'égare : sur cet échantillon, c'est 10 % qui fait le mieux.
+# On retire d'abord le bas du nuage, puis la gauche. La moyenne monte à chaque tranche, puis ralentit vers 0,9 : dans le carré, il n'y a plus rien à gagner. Les derniers épluchages entament le carré, et le recollage rend six lignes. À 40 %, les tranches sont trop grossières pour en suivre les bords. À 5 %, elles contiennent si peu de lignes que le hasard les départage, et la boîte s'égare : sur cet échantillon, c'est 10 % qui fait le mieux.
 
 # %% [markdown] tags=["slide"]
 # ### PRIM sur `kyphosis`
@@ -352,11 +365,11 @@ print(prim.rules().round(2).to_string())
 print(f"Brier en validation : {brier(prim, 'neg_mean_squared_error'):.3f}")
 
 # %% [markdown]
-# La règle tient en une phrase, et utilise les trois variables : 72 % de cyphoses dans la boîte, contre 6 % ailleurs. Elle retient un âge **intermédiaire**, ce qu'un effet linéaire ne peut pas exprimer. En validation, PRIM (0,153) fait jeu égal avec la logistique (0,150). Mais peut-on croire ces 72 % ?
+# La règle tient en une phrase, et utilise les trois variables : 72 % de cyphoses dans la boîte, contre 6 % ailleurs. Elle retient un âge **intermédiaire**, ce qu'un effet linéaire ne peut pas exprimer. En validation, PRIM (0,160) fait mieux que l'arbre élagué, sans rattraper la logistique (0,150). Mais peut-on croire ces 72 % ?
 #
 # ### Exercice 14.4 · Une bosse dans du bruit
 #
-# Ci-dessous, `coin` est tiré à pile ou face, sans lien avec les dix variables de `noise` (données simulées). Ajustez `Prim(min_support=0.15)` sur les 100 premières lignes, et admirez ses `rules()`. Que vaut la moyenne de `coin` dans cette boîte **sur les 1 900 autres lignes** ? La méthode `apply(X)` renvoie 1 pour les lignes qui sont dans la boîte, et 0 pour les autres.
+# Ci-dessous, `coin` est tiré à pile ou face, sans lien avec les dix variables de `noise` (données simulées). Ajustez `Prim(min_support=0.15)` sur les 100 premières lignes, et admirez la moyenne qu'annonce `rules()`. Que vaut la moyenne de `coin` dans cette boîte **sur les 1 900 autres lignes** ? `noise[:100]` désigne les premières, `noise[100:]` les suivantes. La méthode `apply(X)` renvoie un numéro par ligne : 1 dans la boîte, 0 ailleurs.
 
 # %%
 rng = np.random.default_rng(2)
@@ -381,7 +394,7 @@ vt.exercise("14.4").check(new_mean)
 # Un arbre est **instable** : changez quelques jours, et ses prédictions changent. **Peut-on tirer parti de ce défaut ?**
 
 # %% [markdown]
-# Nous écartons `temp_el_monte`, trop souvent manquante, puis les jours incomplets, pour que le modèle linéaire puisse concourir. Pour pouvoir dessiner, commençons avec une seule variable, la température, et ajustons un arbre sur chacun de 50 échantillons bootstrap.
+# Nous écartons `temp_el_monte`, trop souvent manquante, puis les jours incomplets, pour que le modèle linéaire puisse concourir. Pour pouvoir dessiner, commençons avec une seule variable, la température, et ajustons un arbre sur chacun de 50 échantillons bootstrap. `max_depth=3` le limite à trois questions successives : c'est sa **profondeur**. `reshape(-1, 1)` fait d'un vecteur un tableau à une colonne.
 
 # %%
 ozone = vt.load_data("ozone").drop(columns=["day", "weekday", "temp_el_monte"]).dropna()
@@ -418,7 +431,7 @@ figure
 # $$\mathrm{Var}\,\hat f_{\mathrm{bag}}(x) = \frac{B\sigma^2 + B(B-1)\rho\sigma^2}{B^2} = \rho\sigma^2 + \frac{1-\rho}{B}\,\sigma^2.$$
 
 # %% [markdown]
-# Le numérateur additionne $B$ variances et $B(B-1)$ covariances. Le biais, lui, reste celui d'un arbre : c'est pourquoi on n'élague pas. En classification, on fait la moyenne des probabilités prédites.
+# Le numérateur additionne $B$ variances et $B(B-1)$ covariances. Ces variances décrivent ce qui changerait avec d'autres données ; les arbres sont corrélés parce qu'ils puisent tous dans les mêmes. Le biais, lui, reste celui d'un arbre : c'est pourquoi on n'élague pas. En classification, on fait la moyenne des probabilités prédites.
 #
 # Reprenons les huit variables. Deux jours voisins se ressemblent : nos quatre blocs de validation seront faits de mois entiers. `PredefinedSplit` reçoit le numéro de bloc de chaque ligne, ici le reste de la division du mois par 4. On mesure l'erreur quadratique moyenne (EQM).
 
@@ -510,7 +523,7 @@ vt.exercise("14.6").check(boost)
 # Apprenons sur huit mois, et suivons l'erreur sur les quatre autres, arbre après arbre.
 
 # %% [markdown]
-# `staged_predict` donne les prédictions de $F_1$, $F_2$, etc. Pour le bagging, on fait la moyenne des premiers arbres de la liste `estimators_`.
+# `learning_rate` est le pas $\nu$, et `staged_predict` donne les prédictions de $F_1$, $F_2$, etc. Pour le bagging, on fait la moyenne des premiers arbres de la liste `estimators_`.
 
 # %%
 held = ozone["month"] % 3 == 0
@@ -549,20 +562,23 @@ print(f"EQM du boosting : {errors['Boosting'].mean():.1f}")
 
 # %% [markdown] tags=["slide"]
 # ### Ce que le boosting a appris
+#
+# - **Importance par impureté** : la somme des gains des coupures faites sur une variable.
+# - **Dépendance partielle** : la prédiction moyenne, quand on impose à tous les jours la même valeur de cette variable.
 
 # %% [markdown]
-# Pour savoir quelles variables comptent, on additionne les gains de toutes les coupures faites sur chacune, pondérés par l'effectif du nœud, et l'on ramène le total à 1 : c'est l'**importance par impureté**. Pour voir la forme d'un effet, on impose une même valeur de la variable à tous les jours, et l'on fait la moyenne des prédictions : c'est la **dépendance partielle**.
+# Les gains sont pondérés par l'effectif du nœud, et leur total est ramené à 1. Après `fit`, ces importances se lisent dans `mart.feature_importances_`. Un point de la dépendance partielle se calcule par `mart.predict(weather.assign(temp_sandburg=70)).mean()`.
 
 # %% tags=["fragment", "output-only", "folded"]
 mart.fit(weather, pollution)
 figure, axes = vt.figure(1, 3, size=(10.5, 3.2))
 bagged = np.mean([tree.feature_importances_ for tree in bag.fit(weather, pollution).estimators_], 0)
 shares = pd.DataFrame({"Bagging": bagged, "Boosting": mart.feature_importances_}, weather.columns)
-shares.sort_values("Boosting").plot.barh(ax=axes[0], width=0.8, color=[ORANGE, BLUE])
+shares.sort_values("Boosting").plot.barh(ax=axes[0], width=0.8, color=[BLUE, ORANGE])
 axes[0].set_xlabel("Importance par impureté")
 for panel, name in zip(axes[1:], ["temp_sandburg", "pressure_gradient"], strict=True):
     values = np.linspace(*weather[name].quantile([0.02, 0.98]), 40)
-    panel.plot(values, [mart.predict(weather.assign(**{name: v})).mean() for v in values])
+    panel.plot(values, [mart.predict(weather.assign(**{name: v})).mean() for v in values], ORANGE)
     panel.set(xlabel=name, ylabel="Ozone prédit moyen", ylim=(7, 19))
 figure
 
@@ -577,13 +593,13 @@ print(", ".join(linear.fit(weather, pollution)[0].get_feature_names_out()))
 #
 # > **Algorithme**, pour deux classes. Les lignes ont d'abord le même poids. À chaque tour :
 # >
-# > 1. ajuster une souche (un arbre à une question) aux lignes pondérées, et noter $e$ son taux d'erreur pondéré ;
-# > 2. multiplier par $(1-e)/e$ le poids des lignes mal classées.
+# > 1. ajuster une souche (un arbre à une question) aux lignes pondérées, et noter $\varepsilon$ son taux d'erreur pondéré ;
+# > 2. multiplier par $(1-\varepsilon)/\varepsilon$ le poids des lignes mal classées.
 # >
-# > Les souches votent, chacune avec $\ln\frac{1-e}{e}$ voix.
+# > Les souches votent, chacune avec $\ln\frac{1-\varepsilon}{\varepsilon}$ voix.
 
 # %% [markdown]
-# Chaque souche se concentre ainsi sur les échecs des précédentes. On peut montrer que c'est un boosting pour la perte $e^{-yF}$, avec $y = \pm 1$. Appelons « pic » un jour où l'ozone dépasse 15, et cherchons à le prévoir, sur les mêmes blocs.
+# Si une souche se trompe sur un cinquième du poids, ses échecs pèsent ensuite quatre fois plus, soit autant que ses réussites : la suivante doit trouver autre chose. On peut montrer que c'est un boosting pour la perte $e^{-yF}$, avec $y = \pm 1$. Appelons « pic » un jour où l'ozone dépasse 15, et cherchons à le prévoir, sur les mêmes blocs.
 
 # %%
 peak = (pollution > 15).astype(int)
@@ -626,7 +642,9 @@ for panel, rounds in zip(axes[:2], (0, 50), strict=True):
         xlabel="temp_sandburg",
         ylabel="humidity",
     )
-pd.Series(adaboost.feature_importances_, weather.columns).sort_values().plot.barh(ax=axes[2])
+pd.Series(adaboost.feature_importances_, weather.columns).sort_values().plot.barh(
+    ax=axes[2], color=BLUE
+)
 axes[2].set_xlabel("Part des voix")
 figure
 
@@ -644,8 +662,11 @@ figure
 # > 2. Régresser $y$ sur ces prédictions, avec des poids positifs.
 # > 3. Réajuster les modèles sur toutes les lignes, et les combiner avec ces poids.
 
+# %% [markdown] tags=["slide"]
+# ### Pourquoi la validation croisée ?
+
 # %% [markdown]
-# Pourquoi la validation croisée ? Faisons l'étape 2 des deux façons, avec un grand arbre parmi les candidats. `cross_val_predict` renvoie, pour chaque ligne, la prédiction faite sans son bloc.
+# Faisons l'étape 2 des deux façons, avec un grand arbre parmi les candidats. `cross_val_predict` renvoie, pour chaque ligne, la prédiction faite sans son bloc.
 
 # %%
 members = {"Linéaire": linear, "Arbre": DecisionTreeRegressor(random_state=0), "Boosting": mart}
@@ -654,7 +675,7 @@ for name, model in members.items():
     seen[name] = model.fit(weather, pollution).predict(weather)
     unseen[name] = cross_val_predict(model, weather, pollution, cv=by_month)
 
-# %% tags=["slide", "output-only", "folded"]
+# %% tags=["fragment", "output-only", "folded"]
 weights = pd.DataFrame(index=list(members))
 for label, table in {"Valeurs ajustées": seen, "Validation croisée": unseen}.items():
     weights[label] = LinearRegression(positive=True).fit(table, pollution).coef_
@@ -710,14 +731,14 @@ sounds, spoken = vowel.drop(columns=["speaker", "vowel"]), vowel["vowel"]
 #
 # Une ligne échappe à un échantillon bootstrap avec la probabilité $(1 - 1/n)^n \approx e^{-1}$, soit 37 %. On la fait prédire par les seuls arbres qui ne l'ont pas vue : c'est l'erreur **hors sac** (*out-of-bag*).
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "output-only"]
 forest = ensemble.RandomForestClassifier(n_estimators=60, oob_score=True, random_state=0)
 print(f"Erreur hors sac : {1 - forest.fit(sounds, spoken).oob_score_:.2f}")
 
 # %% [markdown]
 # Cinq erreurs sur cent, et sans validation croisée ! (Nous limitons la forêt à 60 arbres pour aller vite ; on en prend d'ordinaire quelques centaines.) Vérifions avec deux découpages en cinq blocs : l'un au hasard, l'autre **par locuteur**. Avant de lire le tableau, pariez : donneront-ils la même erreur ?
 #
-# Deux modèles linéaires servent de repères : la régression logistique multinomiale, qui étend la logistique à plusieurs classes, et onze régressions « cette voyelle contre les autres », chacune avec sa sélection par l'AIC.
+# Deux modèles linéaires servent de repères : la régression logistique multinomiale, qui étend la logistique à plusieurs classes, et onze régressions « cette voyelle contre les autres » (`OneVsRestClassifier`), chacune avec sa sélection par l'AIC ; la plus forte probabilité l'emporte.
 
 # %%
 by_speaker = PredefinedSplit(vowel["speaker"] % 5)
@@ -736,6 +757,9 @@ rates = {
     "Logistiques sélectionnées": error_rates(OneVsRestClassifier(one_vowel)),
     "Multinomiale": error_rates(make_pipeline(StandardScaler(), LogisticRegression())),
 }
+
+# %% [markdown]
+# Pour la forêt, nous gardons les prédictions elles-mêmes dans `heard` : elles serviront à examiner ses erreurs.
 
 # %%
 forest.set_params(oob_score=False)
@@ -772,7 +796,7 @@ error_rate = 1 - accuracy.mean()
 vt.exercise("14.7").check(error_rate)
 
 # %% [markdown] tags=["solution"]
-# Cet arbre se trompe plus d'une fois sur deux, et la forêt à neuf variables fait mieux. Il reste loin du hasard, qui se tromperait dix fois sur onze.
+# Cet arbre se trompe deux fois sur trois. C'est mieux que le hasard, qui se tromperait dix fois sur onze, mais deux variables ne suffisent pas : donnez les neuf au même arbre, et son erreur baisse.
 
 # %% [markdown] tags=["slide"]
 # ### La carte des confusions
@@ -834,7 +858,15 @@ figure
 # | **Retrait** | De combien monte-t-elle si l'on **réajuste** sans elle ? |
 
 # %% [markdown]
-# Mélanger une colonne détruit son lien avec la réponse, sans changer sa distribution ni le modèle. Éprouvons les trois mesures sur des **données simulées**, dont nous connaissons la vérité : `x1` et `x2` ont le même effet, `binary` un effet plus faible. `twin`, une doublure de `x1`, et `noise` n'en ont aucun.
+# Mélanger une colonne détruit son lien avec la réponse, sans changer sa distribution ni le modèle. Éprouvons les trois mesures là où nous connaissons la vérité.
+
+# %% [markdown] tags=["slide"]
+# ### Les trois mesures, sur des données simulées
+#
+# `x1` et `x2` ont le même effet, `binary` un effet plus faible. `twin`, une doublure de `x1`, et `noise` n'en ont aucun.
+
+# %% [markdown]
+# `max_features` est le nombre de variables tirées à chaque nœud.
 
 # %%
 rng = np.random.default_rng(0)
@@ -867,7 +899,7 @@ importance["Retrait"] = [fit_without([name])[1] - base_error for name in X.colum
 print(f"Retrait de x1 et de twin à la fois : {fit_without(['x1', 'twin'])[1] - base_error:.2f}")
 importance.round(2)
 
-# %% tags=["slide", "output-only", "folded"]
+# %% tags=["fragment", "output-only", "folded"]
 figure, axes = vt.figure(
     1,
     3,
@@ -894,7 +926,7 @@ figure
 #
 # ### Exercice 14.8 · L'importance d'un groupe
 #
-# Écrivez `group_importance(model, X, y, columns, order)`. Elle renvoie la hausse de l'EQM du modèle, déjà ajusté, quand les colonnes `columns` du DataFrame `X` sont permutées **ensemble** : leur ligne `i` reçoit les valeurs de la ligne `order[i]`. Essayez-la ensuite sur `whole` et `["x1", "twin"]`, avec `X[400:]`, `y[400:]` et `rng.permutation(2000)`.
+# Écrivez `group_importance(model, X, y, columns, order)`. Elle renvoie la hausse de l'EQM du modèle, déjà ajusté, quand les colonnes `columns` du DataFrame `X` sont permutées **ensemble** : leur ligne `i` reçoit les valeurs de la ligne `order[i]`, les lignes étant comptées par leur position. Ne modifiez pas `X`. Essayez-la ensuite sur `whole` et `["x1", "twin"]`, avec `X[400:]`, `y[400:]` et `rng.permutation(2000)`.
 
 
 # %%
@@ -921,12 +953,16 @@ new = vowel["speaker"] >= 10
 forest.fit(sounds[~new], spoken[~new])
 shuffles = permutation_importance(forest, sounds[new], spoken[new], n_repeats=5, random_state=0)
 measures = {"Impureté": forest.feature_importances_, "Permutation": shuffles.importances_mean}
-pd.DataFrame(measures, index=sounds.columns).T.round(2)
+pd.DataFrame(measures, index=sounds.columns).T.map("{:.2f}".format)
 
 # %% [markdown]
 # Ici, la permutation mesure la baisse de la part de bonnes réponses. `V2` domine, suivie de `V5`, pour les deux mesures. Mais l'impureté accorde au moins 0,08 à toutes les variables, alors que mélanger `V10` ne coûte presque rien (0,01) sur des voix nouvelles.
-#
-# Une importance est un classement, pas une sélection ni un test. Si vous gardez les premières variables de la liste, refaites ce choix dans chaque bloc de validation, comme toute sélection (leçon 11).
+
+# %% [markdown] tags=["fragment"]
+# **Une importance est un classement, pas une sélection ni un test.**
+
+# %% [markdown]
+# Si vous gardez les premières variables de la liste, refaites ce choix dans chaque bloc de validation, comme toute sélection (leçon 11).
 
 # %% [markdown] tags=["slide"]
 # ## À retenir
@@ -934,7 +970,7 @@ pd.DataFrame(measures, index=sounds.columns).T.round(2)
 # - Un **arbre** sélectionne et se lit, mais il est instable : élaguez-le.
 # - **PRIM** décrit un groupe, à vérifier sur d'autres lignes.
 # - **Bagging** et **forêt** réduisent la variance ; le **boosting** réduit le biais, et peut surajuster.
-# - L'erreur **hors sac** ignore les groupes.
+# - L'erreur **hors sac** est trop belle si les lignes vont par groupes.
 # - Une **importance** décrit le modèle, pas une cause.
 
 # %% [markdown]

@@ -52,7 +52,7 @@ def test_pasting_takes_back_what_a_thick_slice_removed():
         ("peel", 36),
         ("paste", 50),
     ]
-    assert stages[-1].box.rule(["x"]) == "x > 49.5"
+    assert stages[-1].box.rule(["x"], x) == "x > 49.5"
 
 
 def test_peeling_crosses_a_dip_in_the_mean():
@@ -98,7 +98,32 @@ def test_a_response_in_words_is_refused():
         Prim().fit(uniform(4, 2), pd.Series(["absent", "present"] * 2))
 
 
-def test_a_rule_on_large_whole_numbers_selects_the_rows_of_its_box():
-    years = pd.DataFrame({"year": np.arange(1950, 2000)})
-    prim = Prim(min_support=0.2).fit(years, 1.0 * (years["year"] >= 1988))
-    assert years.eval(prim.rules().loc[1, "Règle"]).tolist() == (prim.apply(years) == 1).tolist()
+@pytest.mark.parametrize(
+    ("origin", "unit"), [(1950, 1), (48.85, 1e-4), (-1200, 0.01), (1.7e9, 1), (0, 1e-9)]
+)
+def test_a_written_rule_selects_the_rows_of_its_box(origin, unit):
+    ranks = np.arange(50)
+    X = pd.DataFrame({"x": origin + unit * ranks})
+    prim = Prim(min_support=0.2).fit(X, (ranks >= 23) & (ranks < 38))
+    assert X.eval(prim.rules().loc[1, "Règle"]).tolist() == (prim.apply(X) == 1).tolist()
+
+
+def test_a_rule_has_four_digits_when_they_are_enough():
+    x = np.arange(10)[:, None] / 3
+    assert Prim().fit(x, x[:, 0] > 1).rules().loc[1, "Règle"] == "x0 > 1.167"
+
+
+def test_a_thick_slice_of_ties_does_not_win_by_its_size():
+    dose, group = np.arange(100), np.arange(100) % 2
+    y = (dose >= 10) + 0.3 * group
+    assert y[group == 1].mean() > y[dose >= 10].mean()
+    first_peel = Prim().fit(np.column_stack([group, dose]), y).history_[0][1]
+    assert first_peel.rows.tolist() == dose[10:].tolist()
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("value", [0.3, 0.1 + 0.2])
+def test_pasting_gets_past_values_that_differ_by_a_rounding_error(value, sign):
+    x = np.array([0, 0.1, 0.2, value, np.nextafter(value, 1), 0.5, 0.6, 0.7])[:, None]
+    y = x[:, 0] <= value
+    assert Prim().fit(sign * x, y).apply(sign * x).tolist() == y.tolist()

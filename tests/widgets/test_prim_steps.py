@@ -38,6 +38,14 @@ def test_thinner_slices_restart_a_longer_search(ramp):
     drive(widget)
 
 
+def test_the_true_bump_is_drawn_when_it_is_known(ramp):
+    plain = PrimSteps(Prim(), *ramp).panel.value
+    known = PrimSteps(Prim(), *ramp, truth=[(49, 99), (0, 2)]).panel.value
+    assert known.count("stroke-dasharray") == plain.count("stroke-dasharray") + 1
+    assert "vraie bosse" in known
+    assert "vraie bosse" not in plain
+
+
 def test_a_flat_response_is_explained(ramp):
     assert "Aucune boîte" in PrimSteps(Prim(), ramp[0], np.zeros(100)).panel.value
 
@@ -48,3 +56,5 @@ def test_unusable_arguments_are_refused(ramp):
         PrimSteps(Prim(), X.iloc[:, :1], y)
     with pytest.raises(vt.VarselError, match="un Prim"):
         PrimSteps(Prim, X, y)
+    with pytest.raises(vt.VarselError, match="deux intervalles"):
+        PrimSteps(Prim(), X, y, truth=(0, 1))

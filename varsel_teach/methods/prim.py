@@ -15,11 +15,11 @@ from varsel_teach.errors import VarselError, require_between, require_integer
 LOWER, UPPER = 0, 1
 _INWARDS = {LOWER: 1, UPPER: -1}  # times this sign, an upper bound is handled as a lower one
 _ROUNDING = 1e-9
+_DIGITS = range(4, 18)  # seventeen significant digits give back any float
 
 
 def _written(bound: float) -> str:
-    # With four digits, the cut between two years, 1987.5, would read as 1988.
-    return f"{bound:.4g}" if abs(bound) < 1000 else f"{bound:.1f}"
+    return str(bound).removesuffix(".0")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +36,18 @@ class Box:
         bounds[variable, side] = bound
         return Box(bounds)
 
-    def rule(self, names: Sequence[str]) -> str:
+    def _rounded(self, x: np.ndarray) -> "Box":
+        box, inside = self, self.contains(x)
+        for variable, side in np.argwhere(np.isfinite(self.bounds)):
+            bound = self.bounds[variable, side]
+            trials = [box.moved(variable, side, float(f"{bound:.{n}g}")) for n in _DIGITS]
+            box = next(trial for trial in trials if np.array_equal(trial.contains(x), inside))
+        return box
+
+    def rule(self, names: Sequence[str], x: np.ndarray) -> str:
+        """The box in words, with enough digits to select the same rows of `x`."""
         conditions = []
-        for name, (low, high) in zip(names, self.bounds, strict=True):
+        for name, (low, high) in zip(names, self._rounded(x).bounds, strict=True):
             if np.isfinite(low) and np.isfinite(high):
                 conditions.append(f"{_written(low)} < {name} < {_written(high)}")
             elif np.isfinite(low):
@@ -65,11 +74,9 @@ def _cut_after(values: np.ndarray, count: int) -> float:
     if count >= len(values):
         return np.inf
     last = np.partition(values, count - 1)[count - 1]
-    return float(last / 2 + values[values > last].min(initial=np.inf) / 2)
-
-
-def _best(candidates: Iterator[Stage]) -> Stage | None:
-    return max(candidates, key=lambda stage: stage.mean, default=None)
+    halfway = last / 2 + values[values > last].min(initial=np.inf) / 2
+    # Between 0.3 and 0.1 + 0.2 there is no float, and a cut on `last` would paste nothing for ever.
+    return float(max(halfway, np.nextafter(last, np.inf)))
 
 
 @dataclass(frozen=True)
@@ -105,19 +112,27 @@ class _Hunt:
             box = stage.box.moved(variable, side, sign * cut)
             yield Stage("paste", variable, side, box, rows, float(self.y[rows].mean()))
 
+    def _best_peel(self, stage: Stage) -> Stage | None:
+        # Ties make some slices thick, and the mean alone would favour those for their size.
+        def gain_per_row(peeled: Stage) -> float:
+            return (peeled.mean - stage.mean) / (len(stage.rows) - len(peeled.rows))
+
+        return max(self._peels(stage), key=gain_per_row, default=None)
+
+    def _best_paste(self, stage: Stage) -> Stage | None:
+        return max(self._pastes(stage), key=lambda pasted: pasted.mean, default=None)
+
     def stages(self) -> list[Stage]:
         whole = Box(np.tile([-np.inf, np.inf], (self.x.shape[1], 1)))
         stages = [Stage("start", 0, LOWER, whole, self.free, float(self.y[self.free].mean()))]
         noise = 1e-12 * np.abs(self.y).max()
         # Peeling goes on through a dip in the mean, then returns to the first of its best boxes.
-        while peeled := _best(self._peels(stages[-1])):
+        while peeled := self._best_peel(stages[-1]):
             stages.append(peeled)
         means = np.array([stage.mean for stage in stages])
         del stages[int(np.argmax(means >= means.max() - noise)) + 1 :]
         # At equal means the larger box is better, which also frees the bounds that exclude nothing.
-        while (pasted := _best(self._pastes(stages[-1]))) and pasted.mean >= stages[
-            -1
-        ].mean - noise:
+        while (pasted := self._best_paste(stages[-1])) and pasted.mean >= stages[-1].mean - noise:
             stages.append(pasted)
         return stages
 
@@ -125,11 +140,11 @@ class _Hunt:
 class Prim(RegressorMixin, BaseEstimator):
     """Cherche des boîtes où la moyenne de la réponse est élevée, par épluchage puis recollage.
 
-    `alpha` est la part de la boîte retirée ou ajoutée à chaque mouvement (les ex æquo restent
-    ensemble), `min_support` la plus petite part des lignes qu'une boîte doit contenir, et
-    `n_boxes` le nombre maximal de boîtes. Codez une réponse binaire par 0 et 1 ; pour chercher
-    un creux, changez son signe. Après `fit`, `rules()` décrit les boîtes, et `history_` contient
-    les étapes de chacune.
+    `alpha` est la part de la boîte retirée ou ajoutée à chaque mouvement, `min_support` la plus
+    petite part des lignes qu'une boîte doit contenir, et `n_boxes` le nombre maximal de boîtes.
+    Les ex æquo restent ensemble : on épluche la tranche qui fait le plus monter la moyenne par
+    ligne retirée. Codez une réponse binaire par 0 et 1 ; pour chercher un creux, changez son
+    signe. Après `fit`, `rules()` décrit les boîtes, et `history_` contient les étapes de chacune.
     """
 
     def __init__(self, alpha: float = 0.1, min_support: float = 0.1, n_boxes: int = 1) -> None:
@@ -155,6 +170,7 @@ class Prim(RegressorMixin, BaseEstimator):
                 break
             self.history_.append(stages)
             free = np.setdiff1d(free, stages[-1].rows)
+        self.rules_ = [stages[-1].box.rule(self.names_, X) for stages in self.history_]
         self.rest_count_, self.rest_mean_ = len(free), float(y[free].mean())
         return self
 
@@ -173,10 +189,16 @@ class Prim(RegressorMixin, BaseEstimator):
         return np.array([self.rest_mean_, *(stages[-1].mean for stages in self.history_)])[numbers]
 
     def rules(self) -> pd.DataFrame:
-        """Décrit chaque boîte, puis le reste : règle, effectif et moyenne à l'apprentissage."""
+        """Décrit chaque boîte, puis le reste : règle, effectif et moyenne à l'apprentissage.
+
+        Les bornes sont arrondies, sans faire changer de boîte aucune ligne d'apprentissage.
+        """
         check_is_fitted(self)
         finals = [stages[-1] for stages in self.history_]
-        rows = [(final.box.rule(self.names_), len(final.rows), final.mean) for final in finals]
+        rows = [
+            (rule, len(final.rows), final.mean)
+            for rule, final in zip(self.rules_, finals, strict=True)
+        ]
         return pd.DataFrame(
             [*rows, ("le reste", self.rest_count_, self.rest_mean_)],
             index=pd.Index([*range(1, len(rows) + 1), 0], name="Boîte"),

@@ -18,12 +18,22 @@ MAX_POINTS = 1000
 SIZE = (390, 300)
 
 
+def _intervals(truth: Any) -> Box:
+    try:
+        return Box(np.asarray(truth, float).reshape(2, 2))
+    except (TypeError, ValueError):
+        raise VarselError("truth attend deux intervalles, comme [(0, 1), (2, 5)].") from None
+
+
 class PrimSteps(Stepper):
-    """Rejoue la recherche de la première boîte, dans le plan des deux premières colonnes."""
+    """Rejoue la recherche de la première boîte, dans le plan des deux premières colonnes.
+
+    `truth` donne les intervalles de la vraie bosse sur ces deux colonnes, si on la connaît.
+    """
 
     title = "PRIM : éplucher, puis recoller"
 
-    def __init__(self, prim: Prim, X: Any, y: Any) -> None:
+    def __init__(self, prim: Prim, X: Any, y: Any, truth: Any = None) -> None:
         super().__init__()
         if not isinstance(prim, Prim):
             raise VarselError("Le premier argument doit être un Prim, par exemple Prim(alpha=0.1).")
@@ -34,6 +44,7 @@ class PrimSteps(Stepper):
             raise VarselError("Il faut au moins deux variables pour dessiner une boîte.")
         self.x, self.y = np.asarray(X, float), np.asarray(y, float).ravel()
         self.notes = list(filter(None, [getattr(X, "attrs", {}).get("label")]))
+        self.truth = None if truth is None else _intervals(truth)
         if len(self.y) > MAX_POINTS:
             self.notes.append(f"Le nuage ne montre que {MAX_POINTS} lignes.")
         shares = {f"{100 * alpha:g} %": alpha for alpha in sorted(fits)}
@@ -64,10 +75,16 @@ class PrimSteps(Stepper):
         limits = span(self.x[:, 0], margin=0.03), span(self.x[:, 1], margin=0.03)
         binary = np.isin(self.y, (0, 1)).all()
         heading = f"En orange : {'y = 1' if binary else 'y au-dessus de sa moyenne'}"
+        if self.truth is not None:
+            heading += " ; en tirets : la vraie bosse"
         chart = Chart(*limits, heading, self.names[0], self.names[1], SIZE)
 
         def sides(box: Box) -> list[Any]:
             return [np.clip(box.bounds[axis], *limits[axis]) for axis in (0, 1)]
+
+        def outline(box: Box) -> tuple[Any, Any]:
+            across, up = sides(box)
+            return across[[0, 1, 1, 0, 0]], up[[0, 0, 1, 1, 0]]
 
         if stage.action != "start" and stage.variable < 2:
             slab, face = sides(stage.box), (stage.variable, stage.side)
@@ -79,8 +96,9 @@ class PrimSteps(Stepper):
             for place, opacity in ((~inside, 0.3), (inside, 1)):
                 points = self.x[shown[kind & place]]
                 chart.points(points[:, 0], points[:, 1], colour, 2.6, opacity=opacity)
-        across, up = sides(stage.box)
-        return chart.line(across[[0, 1, 1, 0, 0]], up[[0, 0, 1, 1, 0]], INK).html()
+        if self.truth is not None:
+            chart.line(*outline(self.truth), BLUE, dashed=True)
+        return chart.line(*outline(stage.box), INK).html()
 
     def _trajectory(self, stages: list[Stage], position: int) -> str:
         supports = [len(stage.rows) / len(self.y) for stage in stages]
@@ -102,7 +120,7 @@ class PrimSteps(Stepper):
         heading = f"Étape {position + 1} sur {len(stages)} · {counted(len(stage.rows), 'ligne')}"
         comment = self._move(before, stage) + " C'est la boîte finale." * last
         return (
-            title(f"{heading} · {stage.box.rule(self.names)}").html()
+            title(f"{heading} · {stage.box.rule(self.names, self.x)}").html()
             + Paragraph(comment, "box right" if last else "box").html()
             + row(self._scatter(before, stage), self._trajectory(stages, position))
         )

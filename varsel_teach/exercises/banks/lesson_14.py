@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import KFold, LeaveOneGroupOut, cross_val_score
+from sklearn.model_selection import KFold, LeaveOneGroupOut, PredefinedSplit, cross_val_score
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from varsel_teach.data.bundled import load_data
@@ -42,36 +42,41 @@ def gini_gain() -> Number:
     )
 
 
-def _cut(
+def _cut_costs(
     x: np.ndarray, y: np.ndarray, cost: Callable[[np.ndarray], float], halfway: bool = True
-) -> float:
+) -> pd.Series:
     values = np.unique(x)
     cuts = (values[:-1] + values[1:]) / 2 if halfway else values[:-1]
-    return float(min(cuts, key=lambda cut: cost(y[x <= cut]) + cost(y[x > cut])))
+    return pd.Series({cut: cost(y[x <= cut]) + cost(y[x > cut]) for cut in cuts})
 
 
 @bank.exercise(
     "14.2",
     "Avec values = np.unique(x), les seuils sont (values[:-1] + values[1:]) / 2.",
-    "Écrivez une fonction qui donne la SCR totale d'un seuil, puis cherchez son minimum avec "
-    "min(cuts, key=…).",
+    "Pour chaque seuil, les groupes sont y[x <= cut] et y[x > cut]. Rangez les SCR totales dans "
+    "une liste : np.argmin donne la position de la plus petite.",
 )
 def best_cut() -> Function:
     rng = np.random.default_rng(14)
     samples = [rng.integers(0, 30, size).astype(float) for size in (25, 40, 60)]
     cases = [(x, (x > 6 * rank) + rng.normal(size=len(x))) for rank, x in enumerate(samples, 1)]
-    by_rss = partial(_cut, cost=lambda group: len(group) * group.var())
+    by_rss = partial(_cut_costs, cost=lambda group: len(group) * group.var())
     return Function(
-        by_rss,
+        lambda x, y: by_rss(x, y).idxmin(),
         cases,
         [
             (
-                partial(_cut, cost=np.var),
+                lambda x, y: _cut_costs(x, y, np.var).idxmin(),
                 "Vous additionnez des variances : un petit groupe pèse alors autant qu'un grand.",
             ),
             (
-                partial(by_rss, halfway=False),
+                lambda x, y: by_rss(x, y, halfway=False).idxmin(),
                 "Les groupes sont les bons ; placez le seuil à mi-chemin entre deux valeurs.",
+            ),
+            (lambda x, y: by_rss(x, y).min(), "C'est la plus petite SCR ; renvoyez son seuil."),
+            (
+                lambda x, y: by_rss(x, y).argmin(),
+                "C'est la position du meilleur seuil parmi les candidats ; renvoyez sa valeur.",
             ),
         ],
     )
@@ -91,6 +96,7 @@ def pruned_size() -> Number:
     return Number(
         size(0.03),
         [
+            ((impurity + 0.03 * impurity.index).min(), "C'est le coût de l'arbre, pas sa taille."),
             (size(0), "C'est l'arbre le plus pur : vous avez oublié le prix des feuilles."),
             (
                 int(impurity.index[impurity.diff() < -0.03 - 1e-9][-1]),
@@ -118,7 +124,11 @@ def box_on_new_rows() -> Number:
                 "C'est la moyenne sur les lignes qui ont servi à choisir la boîte.",
             ),
             (coin[prim.apply(noise) == 1].mean(), "Écartez les 100 lignes d'apprentissage."),
-            (inside.mean(), "C'est le support de la boîte ; on demande la moyenne de coin."),
+            (
+                inside.mean(),
+                "C'est le support de la boîte. Pour filtrer coin, il faut des booléens : "
+                "comparez à 1 le résultat de apply.",
+            ),
         ],
     )
 
@@ -134,6 +144,7 @@ def variance_of_the_mean() -> Numbers:
         16 * (rho + (1 - rho) / trees),
         [
             (16 / trees, "Ce serait vrai pour des arbres indépendants : ici, ρ n'est pas nul."),
+            (16**2 * (rho + (1 - rho) / trees), "16 est déjà σ² : ne l'élevez pas au carré."),
             (16 * rho, "C'est la limite pour une infinité d'arbres : il manque le second terme."),
             (16 * (rho + 1 / trees), "Il manque le facteur 1 − ρ dans le second terme."),
         ],
@@ -186,8 +197,9 @@ def repaired_boosting() -> Function:
 def error_on_a_new_speaker() -> Number:
     vowel = load_data("vowel")
     tree = DecisionTreeClassifier(max_depth=6, random_state=0)
-    scores = partial(cross_val_score, tree, vowel[["V2", "V5"]], vowel["vowel"])
-    accuracy = scores(cv=LeaveOneGroupOut(), groups=vowel["speaker"]).mean()
+    scores = partial(cross_val_score, tree, X=vowel[["V2", "V5"]], y=vowel["vowel"])
+    by_speaker = partial(scores, cv=LeaveOneGroupOut(), groups=vowel["speaker"])
+    accuracy = by_speaker().mean()
     return Number(
         1 - accuracy,
         [
@@ -195,6 +207,14 @@ def error_on_a_new_speaker() -> Number:
             (
                 1 - scores(cv=KFold(5, shuffle=True, random_state=0)).mean(),
                 "Vos blocs sont tirés au hasard : chaque voix est des deux côtés.",
+            ),
+            (
+                1 - scores(cv=PredefinedSplit(vowel["speaker"] % 5)).mean(),
+                "by_speaker écarte trois locuteurs à la fois : il faut un bloc par locuteur.",
+            ),
+            (
+                1 - by_speaker(X=vowel.drop(columns=["speaker", "vowel"])).mean(),
+                "C'est l'erreur avec les neuf mesures : ne gardez que V2 et V5.",
             ),
         ],
     )
@@ -208,7 +228,8 @@ def _shuffled_error(model: Any, X: pd.DataFrame, y: Any, columns: list[str], ord
 @bank.exercise(
     "14.8",
     "Travaillez sur shuffled = X.copy(), et comparez deux erreurs quadratiques moyennes.",
-    "shuffled[columns] = X[columns].to_numpy()[order] permute les colonnes ensemble.",
+    "Si values est un tableau numpy, values[order] en permute les lignes. X[columns].to_numpy() "
+    "donne un tel tableau.",
 )
 def group_importance() -> Function:
     def case(seed: int, columns: list[str]) -> tuple[Any, ...]:
@@ -227,7 +248,9 @@ def group_importance() -> Function:
             (_shuffled_error, "C'est l'erreur après permutation : retranchez celle d'avant."),
             (
                 lambda model, X, y, columns, order: 0.0,
-                "Rien n'a bougé : pandas réaligne les lignes sur leur index. Passez par to_numpy.",
+                "Vos deux erreurs sont égales. Soit pandas a réaligné les lignes sur leur "
+                "index (passez par to_numpy), soit vous avez modifié X lui-même (passez par "
+                "X.copy()).",
             ),
             (
                 lambda model, X, y, columns, order: sum(
