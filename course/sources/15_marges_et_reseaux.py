@@ -15,44 +15,19 @@
 # %%
 import numpy as np
 import pandas as pd
-import pyagrum as gum
-from scipy.cluster.hierarchy import dendrogram, linkage
-from sklearn.compose import TransformedTargetRegressor, make_column_transformer
-from sklearn.cross_decomposition import PLSRegression
-from sklearn.decomposition import PCA
-from sklearn.dummy import DummyRegressor
-from sklearn.ensemble import (
-    BaggingRegressor,
-    GradientBoostingRegressor,
-    IsolationForest,
-    RandomForestClassifier,
-    RandomForestRegressor,
-)
-from sklearn.feature_selection import RFE, SelectKBest, f_classif
+from sklearn.feature_selection import RFE, RFECV, SelectKBest, f_classif
 from sklearn.inspection import permutation_importance
-from sklearn.linear_model import LassoCV, LinearRegression, LogisticRegression, RidgeCV
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import ConfusionMatrixDisplay, root_mean_squared_error
-from sklearn.model_selection import (
-    GridSearchCV,
-    KFold,
-    LeaveOneGroupOut,
-    StratifiedKFold,
-    cross_val_score,
-    cross_validate,
-)
-from sklearn.neighbors import KNeighborsRegressor
-from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.model_selection import GridSearchCV, KFold, LeaveOneGroupOut, cross_val_score
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import SplineTransformer, StandardScaler
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR, OneClassSVM
-from sklearn.tree import DecisionTreeRegressor
 
 import varsel_teach as vt
 from varsel_teach.display.palette import BLUE, GREEN, GREY, ORANGE
 from varsel_teach.experiments.margin import cloud
-from varsel_teach.methods.ace import Avas
-from varsel_teach.methods.mars import Mars
-from varsel_teach.methods.mixture_of_experts import MixtureOfExperts
 from varsel_teach.widgets.margin import Margin
 
 # %% [markdown] tags=["slide"]
@@ -69,7 +44,7 @@ from varsel_teach.widgets.margin import Margin
 dots, sides = cloud("deux groupes", n=30)
 dots = dots + np.outer(sides, [0.8, 0.6])  # on écarte les deux groupes
 hard = SVC(kernel="linear", C=1000).fit(dots, sides)
-figure, axes = vt.figure(1, 2, size=(7.4, 3.7), notes="Données simulées.", sharey=True)
+figure, axes = vt.figure(1, 2, size=(7.4, 4.1), notes="Données simulées.", sharey=True)
 for panel, title in zip(axes, ["Trois droites sans erreur", "La bande la plus large"], strict=True):
     panel.scatter(*dots.T, c=np.where(sides > 0, ORANGE, BLUE), s=18)
     panel.set(title=title, xlabel="$x_1$", xlim=(-4, 4), ylim=(-3.5, 3.5), aspect="equal")
@@ -117,7 +92,7 @@ figure
 # %% [markdown]
 # ### Exercice 15.1 · Le prix d'une droite
 #
-# Calculez le critère de la marge souple pour $f(x) = -1 + 2x_1 - x_2$, avec $C = 3$, sur les cinq points fictifs ci-dessous. `five @ alpha` donne les cinq sommes $\sum_j \alpha_j x_{j,i}$, et `np.maximum(0, v)` remplace par zéro les valeurs négatives de `v`.
+# Calculez le critère de la marge souple pour $f(x) = -1 + 2x_1 - x_2$, avec $C = 3$, sur les cinq points fictifs de `five`, dont `signs` donne les classes $y_i$. `five @ alpha` donne les cinq sommes $\sum_j \alpha_j x_{j,i}$, et `np.maximum(0, v)` remplace par zéro les valeurs négatives de `v`.
 
 # %%
 five = np.array([[2, 0], [1, 0.6], [0, 0.5], [0, 2], [1, 1.2]])
@@ -135,13 +110,13 @@ vt.exercise("15.1").check(objective)
 # %% [markdown] tags=["slide"]
 # ### Seuls les vecteurs supports comptent
 #
-# Chaque point reçoit un poids $\mu_i \in [0, C]$, son multiplicateur de Lagrange. À l'optimum,
+# À l'optimum, chaque point a un poids $\mu_i \in [0, C]$. En notant $\langle x, z \rangle = \sum_j x_j z_j$ le produit scalaire,
 # $$\alpha = \sum_i \mu_i y_i x_i, \qquad f(x) = \beta + \sum_i \mu_i y_i \langle x_i, x \rangle.$$
 #
 # Au-delà de la marge, $\mu_i = 0$. Les points où $\mu_i > 0$ sont les **vecteurs supports**.
 
 # %% [markdown]
-# D'où vient cette formule ? Notons $\xi_i \geq 0$ l'infraction du point $i$ : on minimise $\frac{1}{2}\|\alpha\|^2 + C\sum_i \xi_i$ sous les contraintes $y_i f(x_i) \geq 1 - \xi_i$. Avec des multiplicateurs positifs $\mu_i$ et $\eta_i$, le lagrangien s'écrit
+# D'où vient cette formule ? (Vous pouvez sauter ce calcul en première lecture.) Notons $\xi_i \geq 0$ l'infraction du point $i$ : on minimise $\frac{1}{2}\|\alpha\|^2 + C\sum_i \xi_i$ sous les contraintes $y_i f(x_i) \geq 1 - \xi_i$. La méthode de Lagrange fait entrer chaque contrainte dans le critère, avec un prix positif, son **multiplicateur** : $\mu_i$ pour celle-ci, $\eta_i$ pour $\xi_i \geq 0$. Le critère devient
 #
 # $$\frac{1}{2}\|\alpha\|^2 + C\sum_i \xi_i - \sum_i \mu_i \big(y_i f(x_i) - 1 + \xi_i\big) - \sum_i \eta_i \xi_i.$$
 #
@@ -149,9 +124,11 @@ vt.exercise("15.1").check(objective)
 #
 # $$\sum_i \mu_i - \frac{1}{2} \sum_{i,k} \mu_i \mu_k y_i y_k \langle x_i, x_k \rangle,$$
 #
-# où $\langle x_i, x_k \rangle$ est le produit scalaire. Ce problème, dit **dual**, a $n$ inconnues, quel que soit $p$ : 62 pour nos 2 000 gènes. L'algorithme améliore les $\mu_i$ deux par deux, et le problème n'a pas d'optimum local trompeur. Géométriquement, quand les groupes sont séparables et $C$ très grand, la frontière est la médiatrice du plus court segment qui relie leurs enveloppes convexes (dans le plan, l'élastique tendu autour de chaque groupe). Borner les $\mu_i$ par $C$ revient à rétrécir ces enveloppes, pour qu'un point isolé ne décide pas de tout.
+# où les points n'interviennent que par leurs produits scalaires. Ce problème, dit **dual**, a $n$ inconnues, quel que soit $p$ : 62 pour nos 2 000 gènes. L'algorithme améliore les $\mu_i$ deux par deux, et le problème n'a pas d'optimum local trompeur.
 #
-# Vérifions, sur 60 points simulés, que l'on peut jeter tous les autres points. `SVC` est la SVM de classification, et `support_` contient les numéros des vecteurs supports.
+# Géométriquement, quand les groupes sont séparables et $C$ très grand, la frontière est la médiatrice du plus court segment qui relie leurs enveloppes convexes (dans le plan, l'élastique tendu autour de chaque groupe). Borner les $\mu_i$ par $C$ revient à rétrécir ces enveloppes, pour qu'un point isolé ne décide pas de tout.
+#
+# Vérifions, sur 60 points simulés par `cloud`, que l'on peut ne garder que les vecteurs supports. `SVC` est la SVM de classification, et `support_` contient leurs numéros de ligne.
 
 # %% tags=["slide"]
 points, labels = cloud("deux groupes")  # données simulées
@@ -191,7 +168,7 @@ print(f"α avec les {len(kept)} supports :", again.coef_[0].round(2))
 #
 # 1. Avec le noyau linéaire, vous diminuez $C$. La marge va-t-elle s'élargir ? Y aura-t-il plus ou moins de vecteurs supports ?
 # 2. Passez à l'anneau. Une valeur de $C$ peut-elle sauver le noyau linéaire ? Quel noyau suffit ?
-# 3. Revenez aux deux groupes, avec $\gamma = 10$ et $C = 100$. Que deviendront les deux taux d'erreur ?
+# 3. Revenez aux deux groupes, avec le noyau gaussien, $\gamma = 10$ et $C = 100$. Que deviendront les deux taux d'erreur ?
 
 # %% [markdown] tags=["slide"]
 # ### L'effet de $C$ et du noyau
@@ -235,10 +212,13 @@ vowel = vt.load_data("vowel")
 sounds, spoken = vowel.drop(columns=["speaker", "vowel"]), vowel["vowel"]
 train = vowel["speaker"] < 8  # ~train désigne les autres lignes
 
+# %% [markdown] tags=["slide"]
+# ### Régler $C$ et $\gamma$ : avec quels blocs ?
+
 # %% [markdown]
 # Il faut choisir $C$ et $\gamma$. `GridSearchCV` (leçon 12) essaie chaque couple ; `svc__C` désigne l'argument `C` de l'étape `svc`. À la leçon 14, des blocs tirés au hasard flattaient le score de la forêt. Faussent-ils aussi le choix des réglages ? Comparons deux découpages en huit blocs : au hasard, ou un locuteur par bloc avec `LeaveOneGroupOut`. Le score est la part de bonnes réponses.
 
-# %% tags=["slide"]
+# %% tags=["fragment"]
 gaussian = make_pipeline(StandardScaler(), SVC())
 grid = {"svc__C": [1, 100], "svc__gamma": [0.01, 0.1, 1]}
 
@@ -265,20 +245,46 @@ pd.concat(
 # Au hasard, la même voix sert à apprendre et à tester. **Les blocs doivent imiter l'usage prévu.**
 
 # %% [markdown]
-# Avec ses meilleurs réglages, le découpage au hasard promet un quasi sans-faute : chaque son testé a presque toujours des jumeaux dans l'apprentissage, ses cinq répétitions. Il juge même excellent $\gamma = 1$, qui apprend les voix par cœur et qui est le pire choix pour un nouveau locuteur. Par locuteur, on plafonne à 0,53, avec deux couples presque à égalité. Qui dit vrai ? Ouvrons le test, avec pour référence un modèle linéaire, la régression logistique à plusieurs classes.
+# Avec ses meilleurs réglages, le découpage au hasard promet un quasi sans-faute : chaque son testé a presque toujours des jumeaux dans l'apprentissage, ses cinq répétitions. Il juge même excellent $\gamma = 1$, qui apprend les voix par cœur et qui est le pire choix pour un nouveau locuteur. Par locuteur, on plafonne à 0,53, avec deux couples presque à égalité. Qui dit vrai ? Le test tranchera.
+#
+# Il faut à la SVM des adversaires linéaires. Reprenons les deux de la leçon 14 : la logistique multinomiale sur les neuf mesures, et les onze logistiques sélectionnées par l'AIC. Mais l'AIC suppose des lignes indépendantes, tout comme les blocs tirés au hasard. Ajoutons donc une sélection descendante réglée **par locuteur**, comme la SVM : `RFECV` retire une à une la mesure aux plus petits coefficients, et choisit leur nombre par validation croisée.
 
-# %% tags=["slide"]
-logistic = make_pipeline(StandardScaler(), LogisticRegression())
-logistic.fit(sounds[train], spoken[train])
-for name, model in {"Logistique": logistic, "SVM": by_speaker}.items():
-    print(f"{name} : {model.score(sounds[~train], spoken[~train]):.2f}")
+# %%
+one_vowel = make_pipeline(vt.StepwiseSelector(family="binomial"), LogisticRegression())
+speakers = list(LeaveOneGroupOut().split(sounds[train], groups=vowel["speaker"][train]))
+backward = RFECV(LogisticRegression(), cv=speakers)
+rivals = {
+    "Logistique complète": make_pipeline(StandardScaler(), LogisticRegression()),
+    "Sélection par l'AIC": OneVsRestClassifier(one_vowel),
+    "Sélection par locuteur": make_pipeline(StandardScaler(), backward),
+}
+for model in rivals.values():
+    model.fit(sounds[train], spoken[train])
+print("Gardées par RFECV :", ", ".join(sounds.columns[backward.support_]))
+
+# %% [markdown] tags=["slide"]
+# ### La SVM bat-elle le modèle linéaire sélectionné ?
+#
+# Part de bonnes réponses, sur les sept voix du test :
+
+# %% tags=["fragment", "output-only"]
+correct = pd.DataFrame()
+for name, model in (rivals | {"SVM": by_speaker}).items():  # | réunit deux dictionnaires
+    correct[name] = spoken[~train] == model.predict(sounds[~train])
+by_voice = correct.groupby(vowel["speaker"]).mean()
+summary = {"Moyenne": by_voice.mean(), "Pire voix": by_voice.min(), "Meilleure": by_voice.max()}
+pd.DataFrame(summary).round(2)
 
 # %% [markdown]
-# Sur sept voix nouvelles, la SVM reconnaît 49 % des voyelles : seule la validation par locuteur donnait le bon ordre de grandeur. C'est mieux que le modèle linéaire (37 %), et que le hasard (une chance sur onze). Ici, la souplesse paie.
-#
+# Sur sept voix nouvelles, la SVM reconnaît 49 % des voyelles : seule la validation par locuteur donnait le bon ordre de grandeur. La logistique complète en reconnaît 37 %, le hasard une sur onze. Les onze logistiques de l'AIC font moins bien (31 %), et la sélection par locuteur, avec six mesures, un peu mieux (42 %). Aucune ne rattrape la SVM : ici, la souplesse paie. Mais le score dépend bien plus de la voix que de la méthode, et nous n'avons que sept voix : ces écarts restent imprécis.
+
+# %% [markdown] tags=["slide"]
+# ### Les erreurs de la SVM, et ses variables
+
+# %% [markdown]
 # Avec un noyau gaussien, il n'y a plus de coefficient par variable. Pour savoir lesquelles comptent, on reprend l'importance par permutation de la leçon 14 : on mélange une colonne du test, et l'on mesure la baisse du score.
 
-# %% tags=["slide", "output-only", "folded"]
+# %% tags=["fragment", "output-only", "folded"]
 shuffled = permutation_importance(by_speaker, sounds[~train], spoken[~train], random_state=0)
 figure, axes = vt.figure(1, 2, size=(9, 4))
 ConfusionMatrixDisplay.from_estimator(
@@ -321,7 +327,7 @@ accuracy = cross_val_score(
 vt.exercise("15.3").check(accuracy)
 
 # %% [markdown] tags=["solution"]
-# Chaque bloc doit être un locuteur entier. Le même piège guette dès que les lignes vont par familles : les visites d'un patient, ou les captures d'un village (leçon 10).
+# Chaque bloc doit être un locuteur entier. `KFold(15)` sans mélange y parvient aussi, mais par chance : le fichier est trié par locuteur, et tous ont autant de lignes. Le même piège guette dès que les lignes vont par familles : les visites d'un patient, ou les captures d'un village (leçon 10).
 
 # %% [markdown] tags=["slide"]
 # ## 4. Choisir des gènes avec une SVM
@@ -335,18 +341,25 @@ vt.exercise("15.3").check(accuracy)
 # C'est une sélection descendante qui fonctionne même si $p > n$.
 
 # %% [markdown]
-# Revenons aux données réelles `colon`, en logarithmes. Nous gardons 20 gènes, en en retirant 200 par tour (`step`) pour aller vite. `StratifiedKFold` met à peu près la même part de tumeurs dans chaque bloc.
+# Revenons aux données réelles `colon`, en logarithmes. Nous gardons 20 gènes, en en retirant 200 par tour (`step`) pour aller vite ; `RFE` prédit ensuite avec une SVM ajustée sur ces gènes. `StratifiedKFold` met à peu près la même part de tumeurs dans chaque bloc.
 
 # %%
+from sklearn.model_selection import StratifiedKFold, cross_validate
+
 colon = vt.load_data("colon")
 genes, tissue = np.log(colon.drop(columns="tissue").to_numpy()), colon["tissue"]
 strata = StratifiedKFold(5, shuffle=True, random_state=0)
 linear_svm = SVC(kernel="linear")
 
-# %% [markdown]
-# Il y a deux façons d'évaluer cette sélection : choisir les gènes une fois pour toutes puis faire la validation croisée, ou mettre `RFE` dans le pipeline, qui refait le choix sans le bloc testé.
+# %% [markdown] tags=["slide"]
+# ### Que vaut cette sélection sur `colon` ?
+#
+# On mesure la part de bonnes réponses, en validation croisée.
 
-# %% tags=["slide"]
+# %% [markdown]
+# Il y a deux façons de s'y prendre : choisir les gènes une fois pour toutes puis faire la validation croisée, ou mettre `RFE` dans le pipeline, qui refait le choix sans le bloc testé.
+
+# %% tags=["fragment", "output-only"]
 elimination = RFE(linear_svm, n_features_to_select=20, step=200)
 chosen = elimination.fit_transform(StandardScaler().fit_transform(genes), tissue)
 attempts = {
@@ -357,21 +370,23 @@ attempts = {
 for name, (model, columns) in attempts.items():
     print(f"{name} : {cross_val_score(model, columns, tissue, cv=strata).mean():.2f}")
 
+# %% [markdown] tags=["fragment"]
+# Le premier score est un mirage : **les biopsies testées ont servi à choisir les gènes.**
+
 # %% [markdown]
-# Le premier score, 0,97, est un mirage : les biopsies testées ont servi à choisir les gènes. Le score honnête est 0,76, à comparer aux 40 bonnes réponses sur 62 que l'on obtient en disant toujours « tumeur ». Et la SVM fait mieux **sans** sélection (0,87) : sa pénalité la protège déjà. Avec 62 biopsies, ces scores restent imprécis.
+# Le score honnête est 0,76, à comparer aux 40 bonnes réponses sur 62 que l'on obtient en disant toujours « tumeur ». Et la SVM fait mieux **sans** sélection (0,87) : sa pénalité la protège déjà. Avec 62 biopsies, ces scores restent imprécis.
 #
 # Et une régression logistique sélectionnée ? Le pas à pas séparerait vite les deux classes, et sa vraisemblance n'aurait plus de maximum : prenons le criblage par ANOVA de la leçon 12.
 
 # %%
 screened = make_pipeline(StandardScaler(), SelectKBest(f_classif, k=20), LogisticRegression())
-print(
-    f"20 gènes criblés, puis logistique : {cross_val_score(screened, genes, tissue, cv=strata).mean():.2f}"
-)
+scores = cross_val_score(screened, genes, tissue, cv=strata)
+print(f"20 gènes criblés, puis logistique : {scores.mean():.2f}")
 
 # %% [markdown]
 # Avec 0,79, ce modèle tout simple vaut l'élimination récursive.
 #
-# Les 20 gènes de la SVM sont-ils au moins les mêmes d'un bloc à l'autre ? Avec `return_estimator=True`, `cross_validate` rend les cinq modèles ajustés. Pour `RFE`, `support_` indique les colonnes gardées.
+# Les 20 gènes de la SVM sont-ils au moins les mêmes d'un bloc à l'autre ? Avec `return_estimator=True`, `cross_validate` rend les cinq modèles ajustés. Pour `RFE`, `support_` n'a rien à voir avec les vecteurs supports : il contient un booléen par colonne, vrai si elle est gardée.
 
 # %%
 runs = cross_validate(
@@ -443,7 +458,11 @@ figure
 
 # %% [markdown]
 # Les vecteurs supports, en orange, sont cette fois les points hors de la bande ou sur son bord. Plus elle est large, moins ils sont nombreux.
-#
+
+# %% [markdown] tags=["slide"]
+# ### La SVR sur `windsor`
+
+# %% [markdown]
 # Passons aux onze variables. Fixons une fois pour toutes cinq blocs, et une fonction qui renvoie l'erreur de chacun : la racine de l'erreur quadratique moyenne (RMSE). Le modèle à battre est le modèle linéaire sélectionné par le BIC, dont la sélection est refaite dans chaque bloc. (La leçon 13 prenait dix blocs et l'AIC : ses scores diffèrent un peu.)
 
 # %%
@@ -467,7 +486,7 @@ def tuned(model, grid):
 # %% [markdown]
 # `scaled` réduit les variables avant le modèle ; l'étoile de `*steps` lui permet de recevoir plusieurs étapes. `tuned` le règle par une validation croisée **intérieure** : passé à `fold_errors`, il choisit ses réglages sans voir le bloc testé. C'est la double validation croisée de la leçon 10.
 
-# %% tags=["slide"]
+# %% tags=["fragment", "output-only"]
 selected_linear = make_pipeline(vt.StepwiseSelector(criterion="BIC"), LinearRegression())
 svr = tuned(scaled(SVR()), {"svr__C": [0.3, 3], "svr__gamma": [0.003, 0.03]})
 
@@ -495,7 +514,7 @@ pd.DataFrame(errors).mean().round(3).to_frame("RMSE")
 # %% [markdown] tags=["slide"]
 # ### Apprendre les poids
 #
-# On minimise $SCR + \lambda \times (\text{somme des carrés des poids})$, en partant de poids **tirés au hasard** et en descendant la pente.
+# On minimise la SCR plus une pénalité ridge, $\lambda \big(\sum \alpha_m^2 + \sum w_{j,m}^2\big)$, en partant de poids **tirés au hasard** et en descendant la pente.
 
 # %% [markdown] tags=["fragment"]
 # Avec les résidus $e_i = y_i - f(x_i)$, et $\tanh' = 1 - \tanh^2$ :
@@ -504,11 +523,18 @@ pd.DataFrame(errors).mean().round(3).to_frame("RMSE")
 
 # %% [markdown]
 # Le résidu remonte de la sortie vers les entrées, multiplié au passage par les poids : c'est la **rétropropagation**. À chaque itération, on déplace les poids dans le sens opposé à ces dérivées. Contrairement à la SVM, le critère a des minimums locaux : le résultat dépend de la graine.
-#
+
+# %% [markdown] tags=["slide"]
+# ### L'effet de $M$ et de $\lambda$
+
+# %% [markdown]
 # Dans `MLPRegressor`, $\lambda$ s'appelle `alpha`, et la méthode de descente `"lbfgs"` convient aux petits jeux de données. Essayons sur 20 points simulés autour d'une courbe connue.
 
 
 # %%
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+
+
 def network(neurons, penalty):
     return MLPRegressor(
         hidden_layer_sizes=[neurons],
@@ -521,7 +547,7 @@ def network(neurons, penalty):
     )
 
 
-# %% tags=["slide", "output-only", "folded"]
+# %% tags=["fragment", "output-only", "folded"]
 generator = np.random.default_rng(1)
 x_wave = generator.uniform(-2, 2, (20, 1))
 y_wave = np.sin(3 * x_wave[:, 0]) + generator.normal(0, 0.35, 20)
@@ -541,7 +567,7 @@ figure
 # %% [markdown]
 # Un neurone ne dessine qu'une marche. Sans pénalité, vingt neurones suivent le bruit et divaguent là où les points manquent. Avec une pénalité, les mêmes vingt neurones se rapprochent de la vraie courbe : on prend donc $M$ assez grand, et l'on règle $\lambda$.
 #
-# Il n'y a rien d'autre dans la boîte. Refaisons à la main les prédictions du dernier réseau, à partir de ses poids (`coefs_`) et de ses constantes (`intercepts_`) :
+# Il n'y a rien d'autre dans la boîte. Refaisons à la main les prédictions du dernier réseau, `net`, aux 20 abscisses `x_wave`, à partir de ses poids (`coefs_`) et de ses constantes (`intercepts_`) :
 
 # %%
 hidden = np.tanh(net.intercepts_[0] + x_wave @ net.coefs_[0])  # une colonne par neurone
@@ -571,7 +597,7 @@ vt.exercise("15.5").check(parameters)
 seed_scores = []
 for seed in range(5):
     classifier = MLPClassifier(
-        [20], "tanh", alpha=1, solver="lbfgs", tol=1e-3, max_iter=2000, random_state=seed
+        [20], activation="tanh", alpha=1, solver="lbfgs", tol=1e-3, max_iter=2000, random_state=seed
     )
     voices = scaled(classifier).fit(sounds[train], spoken[train])
     seed_scores.append(voices.score(sounds[~train], spoken[~train]))
@@ -580,24 +606,26 @@ for seed in range(5):
 # ### Que gagne-t-on avec un réseau ?
 
 # %% tags=["fragment", "output-only", "folded"]
-figure, axes = vt.figure(size=(7, 2.2))
+figure, axes = vt.figure(size=(7, 2.6))
 axes.plot(seed_scores, ["Réseau, cinq graines"] * 5, "o", color=ORANGE)
-for name, model, colour in (("SVM", by_speaker, BLUE), ("Logistique", logistic, GREEN)):
-    axes.plot([model.score(sounds[~train], spoken[~train])], [name], "o", color=colour)
+for name, score in by_voice.mean()[::-1].items():
+    axes.plot([score], [name], "o", color=BLUE if name == "SVM" else GREEN)
 axes.set(
     title="vowel : sept voix nouvelles",
     xlabel="Part de bonnes réponses",
-    xlim=(0.3, 0.6),
-    ylim=(-0.5, 2.5),
+    xlim=(0.25, 0.6),
+    ylim=(-0.5, 4.5),
 )
 figure
 
 # %% [markdown]
-# Le réseau bat lui aussi le modèle linéaire, et fait à peu près jeu égal avec la SVM. Mais son score bouge de plusieurs points avec la graine : n'annoncer que la meilleure serait tricher.
+# Le réseau bat lui aussi les trois modèles linéaires, et fait à peu près jeu égal avec la SVM. Mais son score bouge de plusieurs points avec la graine : n'annoncer que la meilleure serait tricher.
 #
 # Sur `windsor`, nous réglons $\lambda$ dans chaque bloc. `TransformedTargetRegressor` réduit aussi la réponse, puis remet les prédictions à l'échelle : la descente part ainsi du bon ordre de grandeur.
 
 # %%
+from sklearn.compose import TransformedTargetRegressor
+
 neural = TransformedTargetRegressor(
     tuned(scaled(network(5, 1)), {"mlpregressor__alpha": [3, 10, 30]}), transformer=StandardScaler()
 )
@@ -605,9 +633,15 @@ errors["Réseau de neurones"] = fold_errors(neural)
 print(f"RMSE du réseau : {errors['Réseau de neurones'].mean():.2f}")
 
 # %% [markdown]
-# Encore 0,21. Les poids d'un réseau ne se lisent pas un à un, et aucun n'est nul. Pour savoir quelles variables comptent, permutons-les dans le premier bloc, après avoir appris sur les quatre autres.
+# Encore 0,21. Les poids d'un réseau ne se lisent pas un à un, et aucun n'est nul.
 
-# %% tags=["slide", "output-only", "folded"]
+# %% [markdown] tags=["slide"]
+# ### Quelles variables comptent pour un réseau ?
+
+# %% [markdown]
+# Permutons chaque colonne dans le premier bloc, après avoir appris sur les quatre autres.
+
+# %% tags=["fragment", "output-only", "folded"]
 learn, test = next(folds.split(X))
 importances = {}
 for name, model in {"Linéaire sélectionné": selected_linear, "SVR": svr, "Réseau": neural}.items():
@@ -643,7 +677,7 @@ figure
 #
 # > **Algorithme.** On part du graphe sans flèche.
 # >
-# > 1. Calculer $\mathrm{BIC} = -2 \ln L + (\text{nombre de paramètres}) \times \ln n$ pour chaque ajout, retrait ou retournement d'une flèche qui ne crée pas de circuit.
+# > 1. Calculer le BIC, $-2 \ln L$ plus $\ln n$ par paramètre, pour chaque ajout, retrait ou retournement d'une flèche qui ne crée pas de circuit.
 # > 2. Jouer le meilleur mouvement, tant que le BIC baisse.
 #
 # C'est la recherche pas à pas, sur des graphes.
@@ -653,6 +687,9 @@ figure
 
 
 # %%
+import pyagrum as gum
+
+
 def discretise(houses):
     numbers = houses.select_dtypes("number")
     classes = houses.assign(**(numbers > numbers.median()))
@@ -811,6 +848,8 @@ vt.exercise("15.6").check(markov_blanket)
 # **La classification hiérarchique** part d'un groupe par ligne, et fusionne à chaque étape les deux groupes les plus proches. Avec le lien simple (`"single"`), la distance entre deux groupes est celle de leurs points les plus proches : un point isolé fusionne donc très tard. Le score d'une ligne sera la hauteur de sa première fusion.
 
 # %%
+from scipy.cluster.hierarchy import dendrogram, linkage
+
 ais = vt.load_data("ais")
 measures = ais.drop(columns=["sex", "sport"])
 Z = StandardScaler().fit_transform(measures)
@@ -828,6 +867,8 @@ oddness = pd.DataFrame({"Classification": [first_merge[i] for i in range(len(Z))
 # Pour ces deux dernières, `score_samples` est d'autant plus **bas** que la ligne est atypique ; nous changeons son signe.
 
 # %%
+from sklearn.ensemble import IsolationForest, RandomForestClassifier
+
 fake = np.random.default_rng(0).uniform(Z.min(axis=0), Z.max(axis=0), Z.shape)
 forest = RandomForestClassifier(oob_score=True, random_state=0)
 forest.fit(np.vstack([Z, fake]), np.repeat([0, 1], len(Z)))
@@ -838,9 +879,17 @@ oddness["SVM"] = -envelope.score_samples(Z)
 print(f"{(envelope.decision_function(Z) < -0.01).sum()} lignes nettement hors de l'enveloppe")
 
 # %% [markdown]
-# Ce nombre ne prouve rien : nous avons demandé d'en exclure environ une sur dix, et la SVM l'aurait fait sur des données irréprochables. Ce sont les **rangs** qui instruisent. Voici les six athlètes de plus petit rang médian, le rang 1 étant le plus atypique.
+# Ce nombre ne prouve rien : nous avons demandé d'en exclure environ une sur dix, et la SVM l'aurait fait sur des données irréprochables. Ce sont les **rangs** qui instruisent.
 
-# %% tags=["slide", "output-only"]
+# %% [markdown] tags=["slide"]
+# ### Six athlètes suspects
+#
+# Pour chaque méthode, le rang 1 est le plus atypique des 202.
+
+# %% [markdown]
+# Nous gardons les six plus petits rangs médians.
+
+# %% tags=["fragment", "output-only"]
 ranks = oddness.rank(ascending=False, method="min").astype(int)
 suspects = ranks.median(axis=1).nsmallest(6).index
 ais[["sex", "sport"]].join(ranks).loc[suspects]
@@ -902,6 +951,11 @@ vt.exercise("15.7").check(culprit)
 # D'abord les méthodes linéaires. `LassoCV` et `RidgeCV` choisissent eux-mêmes leur $\lambda$.
 
 # %%
+from sklearn.cross_decomposition import PLSRegression
+from sklearn.decomposition import PCA
+from sklearn.dummy import DummyRegressor
+from sklearn.linear_model import LassoCV, RidgeCV
+
 penalties = np.logspace(-2, 3, 20)
 components = [1, 3, 6, 11]
 linear_methods = {
@@ -915,9 +969,16 @@ linear_methods = {
 errors |= {name: fold_errors(model) for name, model in linear_methods.items()}
 
 # %% [markdown]
-# L'opérateur `|=` ajoute ces résultats au dictionnaire `errors`. Viennent ensuite les modèles de la leçon 13. Notre modèle additif (GAM) remplace la surface du terrain, seule variable continue, par une base de splines, avec une pénalité ridge. AVAS représente les méthodes qui transforment la réponse, et le mélange a deux experts.
+# L'opérateur `|=` ajoute ces résultats au dictionnaire `errors`. Viennent ensuite les modèles de la leçon 13. Notre modèle additif (GAM) remplace la surface du terrain, seule variable continue, par une base de splines, avec une pénalité ridge ; `make_column_transformer` ne transforme que cette colonne, et laisse passer les autres. AVAS représente les méthodes qui transforment la réponse, et le mélange a deux experts.
 
 # %%
+from sklearn.compose import make_column_transformer
+from sklearn.preprocessing import SplineTransformer
+
+from varsel_teach.methods.ace import Avas
+from varsel_teach.methods.mars import Mars
+from varsel_teach.methods.mixture_of_experts import MixtureOfExperts
+
 splines = make_column_transformer(
     (SplineTransformer(n_knots=4), ["lotsize"]), remainder="passthrough"
 )
@@ -933,6 +994,9 @@ errors |= {name: fold_errors(model) for name, model in curved_methods.items()}
 # Et enfin les arbres de la leçon 14. Pour que le calcul reste court, les trois ensembles ont des réglages usuels, fixés d'avance.
 
 # %%
+from sklearn.ensemble import BaggingRegressor, GradientBoostingRegressor, RandomForestRegressor
+from sklearn.tree import DecisionTreeRegressor
+
 tree_methods = {
     "Arbre": tuned(DecisionTreeRegressor(random_state=0), {"min_samples_leaf": [5, 10, 20]}),
     "Bagging": BaggingRegressor(n_estimators=50, random_state=0),
@@ -1000,9 +1064,11 @@ figure
 #
 # ### Exercice 15.8 · Un concurrent de plus
 #
-# `KNeighborsRegressor(10)` prédit la moyenne de `y` sur les dix maisons les plus proches, au sens de la distance euclidienne. Faites-le concourir dans les règles. De combien sa RMSE moyenne dépasse-t-elle celle du modèle linéaire sélectionné ?
+# `KNeighborsRegressor(10)` prédit la moyenne de `y` sur les dix maisons les plus proches, au sens de la distance euclidienne. Faites-le concourir dans les règles. De combien sa RMSE moyenne dépasse-t-elle celle du modèle linéaire sélectionné ? L'écart est petit : reprenez les erreurs de `errors`, sans les arrondir.
 
 # %%
+from sklearn.neighbors import KNeighborsRegressor
+
 # <solution>
 neighbours = fold_errors(scaled(KNeighborsRegressor(10)))
 excess = (neighbours - errors["Linéaire sélectionné"]).mean()
@@ -1018,7 +1084,7 @@ vt.exercise("15.8").check(excess)
 # | Données | Situation | Ce que nous avons vu |
 # |:--|:--|:--|
 # | `windsor` | effets à peu près additifs | le modèle linéaire suffit |
-# | `vowel` | frontières courbes | le noyau gaussien bat le linéaire |
+# | `vowel` | frontières courbes | le noyau gaussien bat le linéaire, même sélectionné |
 # | `colon` | $p \gg n$ | pénaliser fait mieux que garder 20 gènes |
 
 # %% [markdown] tags=["slide"]

@@ -45,6 +45,7 @@ def soft_margin() -> Number:
         [
             (paid, "C'est le prix des infractions ; il manque le terme qui élargit la marge."),
             (2 * penalty + paid, "Il manque le facteur 1/2 devant ‖α‖²."),
+            (np.linalg.norm(slopes) / 2 + paid, "Le critère contient le carré de ‖α‖."),
             (penalty + intercept**2 / 2 + paid, "La constante β n'entre pas dans ‖α‖²."),
             (penalty + losses.sum(), "Les pertes doivent être multipliées par C."),
             (
@@ -64,12 +65,16 @@ def soft_margin() -> Number:
     )
 
 
-def _decider(power: int = 2, constant: bool = True, sign: int = -1) -> Callable[..., float]:
+def _decider(
+    squares: Callable[[np.ndarray], Any] = lambda gaps: (gaps**2).sum(axis=1),
+    constant: bool = True,
+    sign: int = -1,
+) -> Callable[..., float]:
     def decide(
         x: np.ndarray, support: np.ndarray, weights: np.ndarray, beta: float, gamma: float
     ) -> float:
-        distances = np.linalg.norm(support - x, axis=1)
-        return float(beta * constant + weights @ np.exp(sign * gamma * distances**power))
+        kernel = np.exp(sign * gamma * squares(support - x))
+        return float(beta * constant + (weights * kernel).sum())
 
     return decide
 
@@ -90,7 +95,18 @@ def kernel_decision() -> Function:
         _decider(),
         cases,
         [
-            (_decider(power=1), "Le noyau gaussien utilise le carré de la distance."),
+            (
+                _decider(lambda gaps: np.linalg.norm(gaps, axis=1)),
+                "Le noyau gaussien utilise le carré de la distance.",
+            ),
+            (
+                _decider(lambda gaps: gaps.sum(axis=1) ** 2),
+                "Élevez les écarts au carré avant de les additionner.",
+            ),
+            (
+                _decider(lambda gaps: (gaps**2).sum()),
+                "Il faut une distance par vecteur support : sans axis=1, sum additionne tout.",
+            ),
             (_decider(constant=False), "Il manque la constante β."),
             (_decider(sign=1), "Le noyau doit diminuer avec la distance : vérifiez son signe."),
             (lambda *case: np.sign(_decider()(*case)), "On attend f(x), pas la classe prédite."),
@@ -166,6 +182,10 @@ def network_size() -> Number:
         [
             (hidden + last - neurons - outputs, "Ce sont les poids ; ajoutez les constantes."),
             (hidden + neurons + 1, "Pour classer, il faut une sortie par voyelle."),
+            (
+                hidden + last - neurons - 1,
+                "Ici, aucune voyelle ne sert de référence : chacune a sa sortie.",
+            ),
             (hidden, "C'est la couche cachée ; il reste à la relier aux sorties."),
             (hidden + last + neurons, "Le numéro du locuteur n'est pas une entrée."),
         ],
@@ -221,7 +241,10 @@ def odd_measure() -> Terms:
         scores.abs().idxmax(),
         [
             (scores.idxmax(), "On peut aussi être très loin en dessous de la moyenne."),
-            (gaps.abs().idxmax(), "Ces écarts n'ont pas la même unité : il faut les réduire."),
+            (
+                gaps.abs().idxmax(),
+                "C'est son plus grand écart brut, mais les unités diffèrent : il faut réduire.",
+            ),
         ],
     )
 
