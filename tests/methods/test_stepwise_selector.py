@@ -7,7 +7,6 @@ from sklearn.utils.estimator_checks import check_estimator
 import varsel_teach as vt
 
 
-@pytest.mark.filterwarnings("ignore:No features were selected")
 def test_scikit_learn_contract():
     results = check_estimator(vt.StepwiseSelector(), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 30
@@ -21,3 +20,13 @@ def test_selects_as_step_does_and_works_in_a_pipeline():
     simulated = vt.simulate(100, 10)
     pipeline = make_pipeline(vt.StepwiseSelector(), LinearRegression())
     assert cross_val_score(pipeline, simulated.iloc[:, 1:], simulated["y"]).mean() > 0.6
+
+
+def test_selecting_nothing_gives_the_null_model():
+    noise = vt.simulate(100, 3, coef=[], intercept=5)
+    x, y = noise.drop(columns="y"), noise["y"]
+    selector = vt.StepwiseSelector(k=50).set_output(transform="pandas")
+    pipeline = make_pipeline(selector, LinearRegression()).fit(x, y)
+    assert pipeline.predict(x) == pytest.approx(y.mean())
+    assert list(selector.transform(x)) == ["Intercept"]
+    assert not selector.get_support().any()

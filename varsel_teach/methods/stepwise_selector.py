@@ -17,7 +17,8 @@ class StepwiseSelector(SelectorMixin, BaseEstimator):
     """Garde les colonnes que retient `step` ; dans un Pipeline, la sélection est refaite par bloc.
 
     Les arguments sont ceux de `step`. Les colonnes doivent être numériques et complètes ; sans
-    noms, elles s'appellent x0, x1… Après `fit`, `path_` contient la recherche.
+    noms, elles s'appellent x0, x1… Après `fit`, `path_` contient la recherche. Si elle ne
+    retient rien, il reste une colonne de 1, « Intercept » : la suite ajuste alors le modèle nul.
     """
 
     def __init__(
@@ -52,6 +53,18 @@ class StepwiseSelector(SelectorMixin, BaseEstimator):
         self.path_ = step(f"{quote(response)} ~ .", data, **self.get_params())
         self.support_ = np.isin(names, self.path_.terms)
         return self
+
+    def transform(self, X: Any) -> Any:
+        """Les colonnes retenues."""
+        if self.get_support().any():
+            return super().transform(X)
+        X = validate_data(self, X, reset=False)
+        return np.ones_like(X[:, :1])
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Leurs noms."""
+        names = super().get_feature_names_out(input_features)
+        return names if len(names) else np.array(["Intercept"], dtype=object)
 
     def _get_support_mask(self) -> np.ndarray:
         check_is_fitted(self)
