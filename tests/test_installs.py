@@ -158,7 +158,7 @@ def test_install_from_a_clone(machine, route, version):
 
 
 @pytest.mark.install
-@pytest.mark.parametrize("version", PYTHONS)
+@pytest.mark.parametrize("version", ["3.11", "3.14"])  # conda-forge has no numba for 3.15
 def test_install_with_conda(machine, version):
     recipe = machine.clone / "environment.yml"
     recipe.write_text(recipe.read_text().replace("python>=3.11", f"python={version}"))
