@@ -26,6 +26,7 @@ FROM_CLONE = {
     "wheel": ["uv build --wheel", "pip install dist/*.whl"],
     "git": ['pip install "git+file://$PWD"'],
 }
+OTHER_PYTHON = "uv run --python 3.14 varsel lab"
 CONDA = ["conda env create -f environment.yml", "conda activate varsel"]
 HUB = [
     "python3 -m venv /opt/varsel",
@@ -62,7 +63,11 @@ def test_every_command_of_the_guides_is_run_somewhere():
         blocks = re.findall(r"```(?:sh|console)\n(.*?)```", text, re.DOTALL)
         written |= {line.partition(" #")[0].strip() for line in "".join(blocks).splitlines()}
         written |= set(re.findall(r"`((?:pip|conda|npm|uv) [^`…]+)`", text))
-    here = {*sum(FROM_CLONE.values(), CONDA + HUB + CONTRIBUTING + SUITES), BENCHMARKS}
+    here = {
+        *sum(FROM_CLONE.values(), CONDA + HUB + CONTRIBUTING + SUITES),
+        OTHER_PYTHON,
+        BENCHMARKS,
+    }
     assert {line for line in written if line and not line.startswith("varsel ")} == here
 
 
@@ -94,6 +99,11 @@ class Machine:
         )
         assert done.returncode == 0, (done.stdout + done.stderr)[-3000:]
         return done.stdout
+
+    def install_python(self, version):
+        self.run(
+            f"conda create -qy -p ../env -c conda-forge --override-channels python={version} pip"
+        )
 
     @contextmanager
     def serving(self, command):
@@ -144,9 +154,7 @@ def machine(tmp_path):
 @pytest.mark.parametrize("version", PYTHONS)
 @pytest.mark.parametrize("route", FROM_CLONE)
 def test_install_from_a_clone(machine, route, version):
-    machine.run(
-        f"conda create -qy -p ../env -c conda-forge --override-channels python={version} pip"
-    )
+    machine.install_python(version)
     if route == "uv":
         machine.env["UV_PYTHON"] = str(machine.folder / "env" / "bin" / "python")
         machine.check_lab(*FROM_CLONE[route])
@@ -167,6 +175,13 @@ def test_install_with_conda(machine, version):
     activated = f'eval "$(conda shell.bash hook)" && {activate} &&'
     machine.check_lab(f"{activated} varsel lab")
     machine.check_lesson(f"{activated} python", version, machine.folder / "envs")
+
+
+@pytest.mark.install
+def test_uv_can_be_given_another_python(machine):
+    machine.install_python("3.14")  # on the PATH, so that uv need not download it
+    machine.check_lab(OTHER_PYTHON)
+    machine.check_lesson("clone/.venv/bin/python", "3.14", machine.clone)
 
 
 @pytest.mark.install
