@@ -36,7 +36,8 @@ cement = vt.load_data("cement")
 sample = immuno["IFNg"].head(5).to_numpy()
 
 # %% tags=["fragment", "folded"]
-grid = np.linspace(7, 13.5, 651)  # 651 valeurs régulièrement espacées, comme seq dans R
+# Le dessin des trois lois.
+grid = np.linspace(7, 13.5, 651)
 
 figure, axes = vt.figure(1, 3, size=(10, 2.8), sharey=True, notes=immuno.attrs.get("label", ""))
 for panel, mu in zip(axes, [9, 10, 11], strict=True):  # un panneau par moyenne
@@ -66,7 +67,8 @@ figure
 
 # %% tags=["fragment"]
 mu, sigma = 10, 0.7
-by_hand = np.exp(-((sample - mu) ** 2) / (2 * sigma**2)) / np.sqrt(2 * np.pi * sigma**2)
+bell = np.exp(-((sample - mu) ** 2) / (2 * sigma**2))
+by_hand = bell / np.sqrt(2 * np.pi * sigma**2)
 print("Mesures  :", sample.round(2), "(données reconstruites)")
 print("Formule  :", by_hand.round(3))
 print("norm.pdf :", norm.pdf(sample, loc=mu, scale=sigma).round(3))
@@ -132,7 +134,7 @@ vt.exercise("4.2").check(ratio)
 # > L'**estimateur du maximum de vraisemblance** (MLE, *maximum likelihood estimator*) est la valeur des paramètres qui rend $L$ la plus grande.
 
 # %% [markdown]
-# Pourquoi s'en tenir à trois candidates ? Essayons toutes les valeurs d'une grille ; `argmax` donne la position de la plus grande vraisemblance, comme `which.max` dans R. Nous traçons aussi $\ln L$, qui va nous servir.
+# Pourquoi s'en tenir à trois candidates ? Essayons 251 valeurs régulièrement espacées, que fournit `np.linspace`, comme `seq` ; `argmax` donne la position de la plus grande vraisemblance, comme `which.max` dans R. Nous traçons aussi $\ln L$, qui va nous servir.
 
 # %%
 candidates = np.linspace(9, 11.5, 251)
@@ -141,6 +143,7 @@ best_mu = candidates[curve.argmax()]
 print(f"Maximum en μ = {best_mu:.2f} ; moyenne des cinq mesures : {sample.mean():.2f}")
 
 # %% tags=["fragment", "folded"]
+# Le dessin de L et de ln L.
 figure, axes = vt.figure(1, 2, size=(9, 2.8), notes=immuno.attrs.get("label", ""))
 for panel, values, name in zip(axes, [curve, np.log(curve)], ["L", "ln L"], strict=True):
     panel.plot(candidates, values)
@@ -225,12 +228,15 @@ LikelihoodExplorer("y ~ x1", cement)
 #
 # Quatre règles suffisent :
 #
-# $$\ln(ab) = \ln a + \ln b, \qquad \ln e^u = u, \qquad \ln\frac1a = -\ln a, \qquad \ln\sqrt a = \frac12 \ln a.$$
+# $$\ln(ab) = \ln a + \ln b, \qquad \ln e^u = u,$$
+#
+# $$\ln\frac1a = -\ln a, \qquad \ln\sqrt a = \frac12 \ln a.$$
 
 # %% [markdown]
-# Prenez un crayon, et écrivez chaque ligne **avant** de cliquer sur **Suivant**. Le code de ces cellules ne contient que le texte des formules : inutile de le lire.
+# Prenez un crayon. Le widget annonce l'argument de la ligne à venir : écrivez-la **avant** de cliquer sur **Suivant**.
 
 # %% tags=["slide", "folded"]
+# Le texte des formules.
 Derivation(
     "Du produit à la somme",
     [
@@ -245,6 +251,7 @@ Derivation(
 # Le produit a disparu. Il reste à simplifier chacun des deux termes du crochet.
 
 # %% tags=["slide", "folded"]
+# Le texte des formules.
 Derivation(
     "De la somme aux carrés",
     [
@@ -261,7 +268,7 @@ Derivation(
 #
 # $$\boxed{\ln L = -\frac n2 \ln(2\pi\sigma^2) - \frac{Q}{2\sigma^2}}$$
 #
-# $$Q = \sum_{i=1}^n \bigl(y_i - (\beta + \alpha_1 x_{1,i} + \dots + \alpha_p x_{p,i})\bigr)^2.$$
+# $$Q = \sum_{i=1}^n \left[y_i - (\beta + \alpha_1 x_{1,i} + \dots + \alpha_p x_{p,i})\right]^2.$$
 
 # %% [markdown]
 # > **Si vous avez le polycopié.** Il note $SCR(M_{p+1})$ cette somme, quels que soient les coefficients. Nous l'appelons $Q$, et réservons le nom de SCR à son minimum. Son $\log$ et son $\ln$ désignent tous deux le logarithme népérien.
@@ -295,46 +302,53 @@ vt.exercise("4.4").check(log_likelihood)
 # %% [markdown]
 # Le minimum de $Q$ est la somme des carrés des résidus, $SCR(M_{p+1})$, que nous abrégeons en $SCR$. Voilà d'où viennent les *carrés* : du $(y-\mu)^2$ de la densité gaussienne. Une autre loi des erreurs donnerait une autre méthode.
 #
-# Mettons le théorème à l'épreuve avec un algorithme qui ignore tout des moindres carrés. `minimize`, l'équivalent d'`optim` dans R, part d'un point et tâtonne jusqu'à un minimum. Comme il ne sait que minimiser, on lui donne $-\ln L$. Les trois paramètres lui sont passés dans une seule liste, et `bounds` leur fixe des bornes (`None` : pas de borne) pour que la variance reste positive.
+# ### Le maximum, par tâtonnements
+#
+# Mettons le théorème à l'épreuve sur `cement`, avec un algorithme qui ignore tout des moindres carrés. `minimize`, l'équivalent d'`optim` dans R, part d'un point et tâtonne jusqu'à un minimum. Comme il ne sait que minimiser, on lui donne $-\ln L$. Les trois paramètres lui sont passés dans une seule liste, et `bounds` leur fixe des bornes (`None` : pas de borne) pour que la variance reste positive.
 
 
 # %% tags=["slide"]
 def minus_log_likelihood(parameters):
     beta, alpha, variance = parameters
     means = beta + alpha * cement["x1"]
-    return -np.sum(norm.logpdf(cement["y"], loc=means, scale=np.sqrt(variance)))
+    return -np.sum(norm.logpdf(cement["y"], means, np.sqrt(variance)))
 
 
-bounds = [(None, None), (None, None), (0.001, None)]
-optimum = minimize(minus_log_likelihood, [90, 1, 200], method="Nelder-Mead", bounds=bounds)
+start, bounds = [90, 1, 200], [(None, None), (None, None), (0.001, None)]
+optimum = minimize(minus_log_likelihood, start, method="Nelder-Mead", bounds=bounds)
 print("β, α, σ² :", optimum.x.round(2))
 
 # %% [markdown]
-# `optimum.x` contient les paramètres trouvés. Comparons avec `smf.ols`. Ses coefficients sont dans `params`, et son estimation de $\sigma^2$ dans `scale` (qui, dans statsmodels, est une variance). Dans une liste, `*fit.params` déplie les deux coefficients.
+# `optimum.x` contient les paramètres trouvés. Comparons avec `smf.ols`. Ses coefficients sont dans `params`, et son estimation de $\sigma^2$ dans `scale` (qui, dans statsmodels, est une variance). Dans une liste, `*line.params` déplie les deux coefficients.
 
 # %% tags=["slide", "output-only"]
-fit = smf.ols("y ~ x1", cement).fit()
+line = smf.ols("y ~ x1", cement).fit()
 pd.DataFrame(
-    {"Maximum de vraisemblance": optimum.x, "smf.ols": [*fit.params, fit.scale]},
+    {"Maximum de vraisemblance": optimum.x, "smf.ols": [*line.params, line.scale]},
     index=["β", "α", "σ²"],
 ).round(2)
 
-# %% [markdown]
-# Même constante, même pente : le théorème tient. Mais les variances diffèrent nettement, 97,36 contre 115,06. L'algorithme se serait-il trompé ?
+# %% [markdown] tags=["fragment"]
+# Même constante, même pente : le théorème tient. Mais les variances diffèrent nettement, 97,36 contre 115,06. **L'algorithme se serait-il trompé ?**
 
 # %% [markdown] tags=["slide"]
 # ## 6. Et la variance ?
 #
-# Fixons les coefficients à leur optimum : $Q = SCR$. Il reste une fonction d'une seule variable, $v = \sigma^2$, et l'on cherche où sa dérivée s'annule.
+# Fixons les coefficients à leur optimum : $Q = SCR$. Il reste une fonction d'une seule variable, $v = \sigma^2$ :
+#
+# $$g(v) = -\frac n2 \ln(2\pi v) - \frac{SCR}{2v}.$$
+#
+# Quand $v$ grandit, le premier terme baisse et le second monte : voilà le compromis. **Où la dérivée s'annule-t-elle ?**
 
 # %% tags=["slide", "folded"]
+# Le texte des formules.
 Derivation(
     "Le maximum en σ²",
     [
-        (r"g(v) = -\frac{n}{2}\ln(2\pi) - \frac{n}{2}\ln v - \frac{SCR}{2v}", "C'est ln L. Quand v grandit, le deuxième terme baisse et le troisième monte : voilà le compromis."),
-        (r"g'(v) = -\frac{n}{2v} + \frac{SCR}{2v^2}", "La dérivée de ln v est 1/v ; celle de 1/v est −1/v²."),
+        (r"g(v) = -\frac{n}{2}\ln(2\pi) - \frac{n}{2}\ln v - \frac{SCR}{2v}", "On isole ln v."),
+        (r"g'(v) = -\frac{n}{2v} + \frac{SCR}{2v^2}", "On dérive. La dérivée de ln v est 1/v ; celle de 1/v est −1/v²."),
         (r"g'(v) = \frac{n}{2v^2}\left(\frac{SCR}{n} - v\right)", "On factorise pour lire le signe."),
-        (r"\hat\sigma^2_{\text{MLE}} = \frac{SCR}{n}", "g′ est positive avant cette valeur, négative après : c'est bien le maximum."),
+        (r"\hat\sigma^2_{\text{MLE}} = \frac{SCR}{n}", "Le maximum est là où g′ passe du positif au négatif."),
     ],
 )  # fmt: skip
 
@@ -344,7 +358,7 @@ Derivation(
 # $$\hat\sigma^2_{\text{MLE}} = \frac{SCR}{n} \qquad\qquad \hat\sigma^2_{\text{sans biais}} = \frac{SCR}{n-p-1}$$
 
 # %% tags=["fragment"]
-print(f"SCR / 13 = {fit.ssr / 13:.2f}     SCR / 11 = {fit.ssr / 11:.2f}")
+print(f"SCR / 13 = {line.ssr / 13:.2f}     SCR / 11 = {line.ssr / 11:.2f}")
 
 # %% [markdown]
 # Ce sont nos deux nombres : personne ne s'est trompé. `smf.ols`, comme `lm` dans R, utilise le second estimateur.
@@ -372,7 +386,7 @@ vt.exercise("4.5").check(variance_mle)
 # Simulons 2 000 échantillons avec $n = 20$, $p = 5$ et $\sigma^2 = 4$. Que vaudra en moyenne $SCR/n$ ?
 
 # %% [markdown]
-# Sur des données simulées, nous connaissons la vérité. La matrice `X` contient une colonne de 1, pour la constante, et cinq variables ; tous les vrais coefficients valent 1. `@` est le produit matriciel (`%*%` dans R), et `np.linalg.lstsq` calcule les moindres carrés sans passer par une formule, ce qui est bien plus rapide.
+# Sur des données simulées, nous connaissons la vérité. La matrice `X` contient une colonne de 1, pour la constante, et cinq variables ; tous les vrais coefficients valent 1. `@` est le produit matriciel (`%*%` dans R), et `np.linalg.lstsq` calcule les moindres carrés sans passer par une formule, ce qui est bien plus rapide. Dans la boucle, `_` nomme un compteur dont on ne se sert pas.
 
 # %% tags=["fragment", "output-only"]
 generator = np.random.default_rng(0)
@@ -384,9 +398,10 @@ for _ in range(2000):
     sums.append(np.sum((y - X @ coefficients) ** 2))
 
 estimates = pd.DataFrame({"SCR / n": np.array(sums) / 20, "SCR / (n − p − 1)": np.array(sums) / 14})
-estimates.mean().round(2).to_frame("Moyenne")
+estimates.mean().round(2).to_frame("Moyenne (données simulées)")
 
 # %% tags=["slide", "folded"]
+# Les histogrammes des deux estimateurs.
 figure, axes = vt.figure(1, 2, size=(9, 3.2), sharey=True, notes="Données simulées.")
 for panel, name in zip(axes, estimates, strict=True):
     panel.hist(estimates[name], bins=np.linspace(0, 11, 45), alpha=0.6)
@@ -428,9 +443,12 @@ vt.exercise("4.6").check(expected_variance)
 # %% [markdown] tags=["slide"]
 # ## 7. La hauteur du sommet
 #
-# Nous savons **où** est le maximum. Sa **valeur** va servir de note au modèle tout entier.
+# Nous savons **où** est le maximum. Sa **valeur** va servir de note au modèle tout entier. Reportons donc dans $\ln L$ ce que nous avons trouvé :
+#
+# $$Q = SCR, \qquad \sigma^2 = \frac{SCR}{n}.$$
 
 # %% tags=["slide", "folded"]
+# Le texte des formules.
 Derivation(
     "La log-vraisemblance maximale",
     [
@@ -454,10 +472,10 @@ Derivation(
 
 # %% tags=["slide"]
 n = len(cement)
-by_formula = -n / 2 * np.log(fit.ssr / n) - n / 2 * (1 + np.log(2 * np.pi))
+by_formula = -n / 2 * (np.log(line.ssr / n) + 1 + np.log(2 * np.pi))
 print(f"Formule                : {by_formula:.3f}")
 print(f"Maximisation numérique : {-optimum.fun:.3f}")
-print(f"fit.llf                : {fit.llf:.3f}")
+print(f"line.llf               : {line.llf:.3f}")
 
 # %% [markdown]
 # C'est aussi le maximum qu'affichait le widget de la section 4.
@@ -499,7 +517,7 @@ nested["Gain"] = nested["ln L"].diff().fillna(0)  # l'écart avec la ligne préc
 nested.round(2)
 
 # %% [markdown]
-# Chaque signal fait monter $\ln L$, et le modèle complet gagne. Mais IL1, qui ne rapporte que 0,20, mérite-t-il sa place ? Pour le savoir, continuons avec des variables dont nous sommes **sûrs** qu'elles sont inutiles : 40 colonnes tirées au hasard. `vt.lm` comprend le point de la formule, « toutes les autres colonnes ».
+# Chaque signal fait monter $\ln L$, et le modèle complet gagne. Mais IL1, qui ne rapporte que 0,20, mérite-t-il sa place ? Pour le savoir, continuons avec des variables dont nous sommes **sûrs** qu'elles sont inutiles : 40 colonnes tirées au hasard. `vt.lm` comprend le point de la formule, « toutes les autres colonnes », et `np.diff` donne les écarts entre valeurs successives.
 
 # %%
 generator = np.random.default_rng(1)
@@ -514,6 +532,7 @@ print(f"Gains positifs : {np.sum(gains > 0)} sur 40 ; gain moyen : {gains.mean()
 print(f"Gains supérieurs à celui d'IL1 : {np.sum(gains > nested['Gain'].iloc[-1])} sur 40")
 
 # %% tags=["slide", "folded"]
+# Le dessin de ln L selon le nombre de variables.
 figure, axes = vt.figure(size=(8, 3.8), notes="Données reconstruites, et bruit simulé.")
 axes.plot(range(6), nested["ln L"], "o-", label="Les cinq signaux", zorder=3)
 axes.plot(range(5, 46), log_likelihoods, ".-", label="Des colonnes de pur bruit")
@@ -538,7 +557,7 @@ figure
 #
 # ### Exercice 4.8 · Sans rien calculer
 #
-# On part du modèle `y ~ a + b`. Sur les mêmes observations, lequel de ces modèles a **forcément** une log-vraisemblance maximale au moins aussi grande ? Donnez sa lettre entre guillemets.
+# On part du modèle `y ~ a + b`. Sur les mêmes observations, lequel de ces modèles a **forcément** une log-vraisemblance maximale au moins aussi grande ? Donnez sa lettre entre guillemets. Sachez dire pourquoi les trois autres échouent : l'exercice suivant en dépend.
 #
 # - **A.** `y ~ a + c + d + e`
 # - **B.** `y ~ b`
@@ -554,17 +573,47 @@ vt.exercise("4.8").check(letter)
 # %% [markdown] tags=["solution"]
 # Seul C contient le modèle de départ. A est plus gros, mais il lui manque `b`, qui est peut-être la seule variable utile. D change de réponse : sa vraisemblance porte sur d'autres nombres, et ne se compare pas telle quelle.
 
+# %% [markdown]
+# ### Exercice 4.9 · Encadrer sans ajuster
+#
+# Dans une étude fictive, six modèles ont été ajustés sur les mêmes 50 observations.
+#
+# | Modèle | SCR |
+# |:--|--:|
+# | `y ~ a + b` | 240 |
+# | `y ~ c` | 210 |
+# | `y ~ a + d` | 180 |
+# | `y ~ a + b + d + e` | 150 |
+# | `y ~ a + b + c + e + f` | 135 |
+# | `y ~ a + b + c + d` | 120 |
+#
+# Il manque `y ~ a + b + c`. Quel est l'encadrement **le plus étroit** de sa log-vraisemblance maximale que ce tableau garantit ? Donnez une liste de deux nombres, le plus petit d'abord.
+
+# %%
+# <solution>
+rss = np.array([210, 135])
+interval = -50 / 2 * (np.log(rss / 50) + 1 + np.log(2 * np.pi))
+# </solution>
+vt.exercise("4.9").check(interval)
+
+# %% [markdown] tags=["solution"]
+# Le modèle manquant contient `a + b` et `c` : sa SCR vaut au plus 210. Il est contenu dans les deux derniers : elle vaut au moins 135. Les deux autres lignes ne garantissent rien, faute d'emboîtement. Enfin, la plus **grande** SCR donne la plus **petite** log-vraisemblance.
+
 # %% [markdown] tags=["slide"]
 # ### Il faut une pénalité
 #
-# Quand $n$ est grand devant $p$, une variable inutile rapporte en moyenne environ $0{,}5$ en $\ln L$. Faisons donc **payer** chaque variable :
+# Quand $n$ est grand devant $p$, une variable inutile rapporte en moyenne environ 0,5 en $\ln L$. Faisons donc **payer** chaque variable :
 #
 # $$\text{note} = \ln L_{\max} - \text{prix} \times (\text{nombre de coefficients}).$$
 #
 # Une variable n'entre alors que si elle rapporte plus qu'elle ne coûte.
 
 # %% [markdown]
-# Notre bruit rapportait même un peu plus (0,74 en moyenne) : ce gain grandit quand le nombre de variables approche de $n$.
+# D'où vient ce 0,5 ? La SCR vaut à peu près $n\sigma^2$, et une variable inutile lui retire en moyenne $\sigma^2$ (section 6), soit une fraction $1/n$. Comme $\ln(1 - u) \approx -u$ pour $u$ petit, le gain est d'environ
+#
+# $$-\frac n2 \ln\left(1 - \frac1n\right) \approx \frac12.$$
+#
+# Notre bruit rapportait un peu plus (0,74 en moyenne) : à mesure que les variables s'accumulent, la SCR fond, et le même $\sigma^2$ en représente une plus grande fraction.
 #
 # Reprenez la colonne *Gain* : avec un prix de 1, quels signaux garderiez-vous ? Et avec un prix de 2 ? IL1 est refusé dans les deux cas, mais le sort d'IL5, qui rapporte 1,11, dépend du tarif. Fixer ce prix, c'est tout l'objet de la leçon 5.
 

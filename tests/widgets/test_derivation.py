@@ -21,11 +21,12 @@ def test_every_control_works():
     drive(Derivation("Calcul", LINES))
 
 
-def test_lines_appear_one_at_a_time_and_earlier_ones_stay():
+def test_lines_appear_one_at_a_time_and_each_reason_comes_before_its_formula():
     derivation = Derivation("Calcul", LINES)
     for count in (1, 2, 3, 3):
         assert derivation.panel.value.count("<math") == count
-        assert reasons_in(derivation.panel.value) == [reason for _, reason in LINES[:count]]
+        assert reasons_in(derivation.panel.value) == [reason for _, reason in LINES[: count + 1]]
+        assert ("À vous" in derivation.panel.value) == (count < 3)
         press(derivation.next)
     press(derivation.previous)
     assert "ligne 2 sur 3" in derivation.panel.value
@@ -35,13 +36,14 @@ def test_lines_appear_one_at_a_time_and_earlier_ones_stay():
 def test_one_button_shows_everything():
     derivation = Derivation("Calcul", LINES)
     press(button_named(derivation, "Tout afficher"))
-    assert len(reasons_in(derivation.panel.value)) == 3
+    assert derivation.panel.value.count("<math") == 3
 
 
 def test_static_view_shows_every_line_once_and_leaves_the_widget_at_its_start():
     derivation = Derivation("Calcul", LINES)
     static = derivation._repr_mimebundle_()["text/html"]
     assert static.count("<math") == len(reasons_in(static)) == 3
+    assert "À vous" not in static
     assert "\\" not in static
     assert derivation.panel.value.count("<math") == 1
 

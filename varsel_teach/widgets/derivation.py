@@ -14,6 +14,7 @@ MAX_LINES = 6  # what a 1280 × 720 slide holds; one fewer if every line has a s
 _STYLE = (
     "<style>.vt .vt-line{display:flex;flex-wrap:wrap;align-items:center;gap:.1em 1em;"
     "padding:.3em .6em;border-left:4px solid transparent;border-bottom:1px solid #8883}"
+    ".vt .vt-line.vt-upcoming{border-bottom-style:dashed;font-style:italic}"
     ".vt .vt-line.vt-latest{border-left-color:#2f7fd0;background:var(--vt-tint)}"
     ".vt .vt-formula{flex:0 0 auto;min-width:56%;max-width:100%;overflow:auto hidden;padding:2px}"
     ".vt .vt-formula math{math-style:normal;font-family:'Latin Modern Math','STIX Two Math',"
@@ -42,11 +43,19 @@ def _checked(lines: Any) -> Sequence[tuple[str, str]]:
     return lines
 
 
+def _row(formula: str, reason: str, mark: str = "") -> str:
+    return (
+        f'<div class="vt-line{mark}">'
+        f'<div class="vt-formula">{formula}</div><div class="vt-reason">{reason}</div></div>'
+    )
+
+
 class Derivation(Stepper):
     """Un calcul dévoilé ligne à ligne : `Derivation(titre, [(latex, justification), …])`.
 
     Une diapositive tient six lignes, ou cinq si toutes ont une somme. Les formules s'écrivent
-    sans $, les justifications en texte simple.
+    sans $, les justifications en texte simple. Chacune paraît avant sa formule, pour que le
+    lecteur cherche la ligne à venir.
     """
 
     def __init__(self, title: str, lines: Sequence[tuple[str, str]]) -> None:
@@ -63,10 +72,11 @@ class Derivation(Stepper):
     def view(self) -> str:
         count, total = self.position.value + 1, len(self.lines)
         rows = [
-            f'<div class="vt-line{" vt-latest" * (rank == count)}">'
-            f'<div class="vt-formula">{formula}</div><div class="vt-reason">{reason}</div></div>'
+            _row(formula, reason, " vt-latest" * (rank == count))
             for rank, (formula, reason) in enumerate(self.lines[:count], 1)
         ]
+        if count < total:
+            rows.append(_row("À vous d'écrire cette ligne…", self.lines[count][1], " vt-upcoming"))
         progress = f" · ligne {count} sur {total}" * (count < total)
         return _STYLE + document.title(self.title + progress).html() + "".join(rows)
 

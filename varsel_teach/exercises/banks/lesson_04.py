@@ -1,6 +1,7 @@
 """Lesson 4: the likelihood."""
 
 from collections.abc import Callable
+from itertools import combinations
 from math import log, pi, sqrt
 
 import numpy as np
@@ -10,13 +11,17 @@ from varsel_teach.data.bundled import load_data
 from varsel_teach.data.simulation import simulate
 from varsel_teach.exercises.bank import Bank
 from varsel_teach.exercises.function import Function
-from varsel_teach.exercises.numeric import Number
+from varsel_teach.exercises.numeric import Number, Numbers
 from varsel_teach.exercises.verbal import Choice
 from varsel_teach.models.fitting import lm
 
 bank = Bank()
 
 _VARIANCE_AS_SCALE = "Vous avez pris la variance pour l'écart type : scale attend σ, pas σ²."
+
+
+def _maximum(count: float, variance: float) -> float:
+    return -count / 2 * (log(variance) + 1 + log(2 * pi))
 
 
 @bank.exercise(
@@ -56,6 +61,10 @@ def likelihood_ratio() -> Number:
         [
             (high.sum() / low.sum(), "Les densités se multiplient ; vous les avez additionnées."),
             (log(ratio), "C'est le logarithme du quotient ; on demande le quotient lui-même."),
+            (
+                log(high.prod()) / log(low.prod()),
+                "Divisez les vraisemblances, pas leurs logarithmes.",
+            ),
             (1 / ratio, "Le quotient est à l'envers."),
             (high.prod() - low.prod(), "C'est une différence ; on demande un quotient."),
             (high.prod(), "C'est la vraisemblance d'une seule des deux moyennes."),
@@ -78,6 +87,10 @@ def repaired_log_likelihood() -> Number:
             (
                 np.log(np.exp(terms).sum()),
                 "C'est le logarithme de la somme ; il faut la somme des logarithmes.",
+            ),
+            (
+                norm.logpdf(values, 0, 16).sum(),
+                "Le 4 est déjà σ² : prenez sa racine, pas son carré.",
             ),
             (terms.sum() / log(10), "On attend le logarithme népérien, np.log."),
             (norm.logpdf(values).sum(), "C'est le résultat pour la loi N(0, 1)."),
@@ -120,6 +133,12 @@ def log_likelihood() -> Function:
                 "C'est le carré de la somme des écarts ; il faut la somme de leurs carrés.",
             ),
             (
+                lambda y, x, beta, alpha, v: (
+                    constant(len(y), v) - np.sum((y - beta + alpha * x) ** 2) / (2 * v)
+                ),
+                "Le signe moins porte sur toute la prédiction : mettez-la entre parenthèses.",
+            ),
+            (
                 written(lambda n, s, v: constant(1, v) - s / (2 * v)),
                 "Le terme en ln(2πσ²) revient une fois par observation : il manque n.",
             ),
@@ -144,6 +163,10 @@ def variance_estimate() -> Number:
             (fit.scale, "C'est l'estimateur sans biais : revoyez le dénominateur."),
             (fit.ssr / (fit.nobs - 1), "Vous divisez par n − 1, comme .var() dans pandas."),
             (sqrt(fit.ssr / fit.nobs), "C'est l'estimation de σ ; on demande celle de σ²."),
+            (
+                fit.ssr / len(load_data("cement")),
+                "Ce diviseur est le n de cement, pas celui de swiss.",
+            ),
             (fit.ssr, "C'est la SCR : il reste à la diviser."),
         ],
     )
@@ -162,6 +185,7 @@ def expected_estimate() -> Number:
             (variance * (n - p) / n, "Il manque un coefficient : la constante compte."),
             (variance, "C'est la vraie variance, mais cet estimateur est biaisé."),
             (variance * n / (n - p - 1), "La fraction est à l'envers : il sous-estime σ²."),
+            (variance**2 * (n - p - 1) / n, "L'énoncé donne déjà σ² : ne l'élevez pas au carré."),
             (variance * (p + 1) / n, "C'est ce qui lui manque en moyenne, pas ce qu'il vaut."),
         ],
     )
@@ -177,16 +201,19 @@ def log_likelihood_from_r() -> Number:
     fit = lm("lpsa ~ lcavol + lweight + svi", load_data("prostate"))
     n, df = fit.nobs, fit.df_resid
 
-    def maximum(count: float, variance: float) -> float:
-        return -count / 2 * (log(variance) + 1 + log(2 * pi))
-
     return Number(
         fit.llf,
         [
-            (maximum(n, fit.scale), "Dans summary, R divise la SCR par n − p − 1, pas par n."),
-            (maximum(df, fit.scale), "Les degrés de liberté ne sont pas le nombre d'observations."),
-            (maximum(n - 1, fit.ssr / (n - 1)), "Recomptez n : la constante coûte aussi un degré."),
-            (maximum(n, sqrt(fit.scale) * df / n), "L'écart type doit être élevé au carré."),
+            (_maximum(n, fit.scale), "Dans summary, R divise la SCR par n − p − 1, pas par n."),
+            (
+                _maximum(df, fit.scale),
+                "Les degrés de liberté ne sont pas le nombre d'observations.",
+            ),
+            (
+                _maximum(n - 1, fit.ssr / (n - 1)),
+                "Recomptez n : la constante coûte aussi un degré.",
+            ),
+            (_maximum(n, sqrt(fit.scale) * df / n), "L'écart type doit être élevé au carré."),
             (-n / 2 * log(fit.ssr / n), "Il manque le second terme, celui qui contient 2π."),
         ],
         tolerance=2e-4,  # the statement gives the standard error to four digits
@@ -206,6 +233,42 @@ def guaranteed_gain() -> Choice:
             ("A", "Il a plus de variables, mais peut-il imiter le modèle de départ ?"),
             ("B", "C'est lui qui est contenu dans le modèle de départ : il ne peut pas le battre."),
             ("D", "Sa réponse est différente : ce n'est pas la densité des mêmes observations."),
+        ],
+    )
+
+
+@bank.exercise(
+    "4.9",
+    "Quels modèles du tableau sont contenus dans y ~ a + b + c ? Lesquels le contiennent ?",
+    "Encadrez d'abord la SCR, en gardant de chaque côté la valeur la plus contraignante. "
+    "La formule de la section 7 la convertit ensuite en log-vraisemblance.",
+)
+def bracketed_likelihood() -> Numbers:
+    n, target = 50, set("abc")
+    table = {"ab": 240, "c": 210, "ad": 180, "abde": 150, "abcef": 135, "abcd": 120}
+    inside = [rss for terms, rss in table.items() if set(terms) < target]
+    around = [rss for terms, rss in table.items() if set(terms) > target]
+    unrelated = [rss for rss in table.values() if rss not in inside + around]
+    worst, best = min(inside), max(around)
+
+    def interval(*sums: int) -> list[float]:
+        return [_maximum(n, rss / n) for rss in sums]
+
+    loose = "L'encadrement est vrai, mais le tableau permet de resserrer"
+    unconverted = "Ce sont les bonnes SCR : convertissez-les en log-vraisemblances."
+    return Numbers(
+        interval(worst, best),
+        [
+            (interval(max(inside), best), f"{loose} la borne inférieure."),
+            (interval(worst, min(around)), f"{loose} la borne supérieure."),
+            (interval(max(inside), min(around)), f"{loose} les deux bornes."),
+            ([worst, best], unconverted),
+            ([best, worst], unconverted),
+            *(
+                (interval(*pair), "Sans emboîtement, un modèle ne garantit rien sur un autre.")
+                for pair in combinations(table.values(), 2)
+                if set(pair) & set(unrelated)
+            ),
         ],
     )
 
