@@ -34,6 +34,7 @@ n = len(immuno)
 # Reprenons le tableau de la leçon 4, où les cinq signaux d'`immuno` entraient un par un. L'usage est de compter en $-2 \ln L$ plutôt qu'en $\ln L$ : les gains sont donc **doublés**, et une variable inutile rapporte en moyenne environ 1.
 
 # %% tags=["slide", "folded"]
+# Le tableau des gains.
 formula = "IFNg ~ 1"
 rows = {"constante seule": -2 * vt.lm(formula, immuno).llf}
 for name in ["IL12", "IL4", "IL6", "IL5", "IL1"]:
@@ -132,6 +133,7 @@ vt.exercise("5.1").check(aic)
 # La théorie de Hannan et Quinn demande une constante $c > 1$ ; en pratique on prend le cas limite $c = 1$, et `vt` fait de même. Il existe bien d'autres pénalités, mais l'AIC et le BIC sont de loin les plus utilisés. Voici les prix, pour quelques tailles d'échantillon.
 
 # %% tags=["slide", "folded"]
+# Le tableau des prix.
 sizes = np.array([7, 8, 100, 1000, 100_000])
 prices = {
     "AIC": 2.0,
@@ -139,7 +141,7 @@ prices = {
     "BIC": np.log(sizes),
     "Bozdogan": np.log(sizes) + 1,
 }
-pd.DataFrame(prices, index=sizes).rename_axis(index="n", columns="Prix k").round(2)
+pd.DataFrame(prices, index=[f"n = {size}" for size in sizes]).rename_axis(columns="Prix k").round(2)
 
 # %% [markdown] tags=["fragment"]
 # Pour $n = 100$, le gain d'IL5 (2,23) dépasse le prix de l'AIC, mais aucun des trois autres.
@@ -169,7 +171,7 @@ vt.exercise("5.2").check(smallest_n)
 # | statsmodels | $C + n\ln(SCR/n) + 2\,(p+1)$ | `fit.aic` |
 # | `step` de R | $n\ln(SCR/n) + 2\,(p+1)$ | `vt.extract_aic(fit)` |
 #
-# R compte $\sigma^2$ parmi les paramètres ; `step` omet $C$.
+# `AIC()` compte $\sigma^2$ parmi les paramètres. `step`, la fonction de sélection de R (leçon 6), omet $C$.
 
 # %% [markdown]
 # Notre définition est celle de statsmodels. Pour le BIC, remplacez le facteur 2 par $\ln n$ : `vt.bic(fit)`, `fit.bic` et `vt.extract_aic(fit, k=np.log(n))`. Comparons le modèle complet aux deux modèles à quatre variables de la leçon 3, l'un sans IL1 et l'autre sans IL6, d'abord comme le ferait R. Dans le `print`, `{name:8}` écrit le nom sur huit caractères, pour aligner les colonnes.
@@ -239,9 +241,12 @@ vt.exercise("5.3").check(on_r_scale)
 ozone = vt.load_data("ozone")
 sandburg = vt.lm("ozone ~ temp_sandburg", ozone)
 el_monte = vt.lm("ozone ~ temp_el_monte", ozone)
-print(f"Sandburg : {vt.aic(sandburg):.1f} ; El Monte : {vt.aic(el_monte):.1f}")
+print(f"AIC avec Sandburg : {vt.aic(sandburg):.1f}")
+print(f"AIC avec El Monte : {vt.aic(el_monte):.1f}")
 
 # %% [markdown]
+# ### Une victoire suspecte
+#
 # El Monte semble gagner de près de 800 points. Un tel écart, entre deux thermomètres de la même région, doit vous alerter. Regardons le nombre d'observations de chaque modèle, `nobs`.
 
 # %% tags=["slide", "output-only"]
@@ -263,18 +268,22 @@ except vt.VarselError as error:
     print(error)
 
 # %% [markdown]
+# ### Comparer sur les mêmes jours
+#
 # Le remède est de choisir les lignes **avant** d'ajuster. `dropna(subset=...)` garde celles où toutes les colonnes citées sont connues.
 
 # %% tags=["slide"]
 common = ozone.dropna(subset=["ozone", "temp_sandburg", "temp_el_monte"])
 print(len(common), "jours communs")
-vt.aic(vt.lm("ozone ~ temp_sandburg", common), vt.lm("ozone ~ temp_el_monte", common))
+first = vt.lm("ozone ~ temp_sandburg", common)
+second = vt.lm("ozone ~ temp_el_monte", common)
+vt.aic(first, second)
 
 # %% [markdown] tags=["fragment"]
 # Sur les mêmes jours, **la conclusion s'inverse** : Sandburg l'emporte de plus de 20 points.
 
 # %% [markdown]
-# Le tableau compte trois paramètres, comme R : $\beta$, $\alpha_1$ et $\sigma^2$. Dans une recherche, `vt.regsubsets` fait ce tri pour vous : il écarte une fois pour toutes les lignes incomplètes pour le plus grand modèle, et le signale.
+# Le tableau compte trois paramètres, comme R : $\beta$, $\alpha_1$ et $\sigma^2$. Dans une recherche, `vt.regsubsets` choisit les lignes pour vous : il écarte une fois pour toutes les lignes incomplètes pour le plus grand modèle, et le signale.
 #
 # ### Exercice 5.4 · Trouvez l'erreur
 #
@@ -304,7 +313,7 @@ vt.exercise("5.4").check(gain)
 # %% [markdown] tags=["slide"]
 # ### Et si la réponse change ?
 #
-# Gardons les mêmes jours, mais transformons la réponse. `I(...)` protège un calcul, comme en R.
+# Reprenons le modèle de Sandburg, et transformons sa réponse. `I(...)` protège un calcul, comme en R.
 
 # %% tags=["fragment"]
 for response in ["ozone", "I(ozone / 100)", "log(ozone)"]:
@@ -325,11 +334,11 @@ for response in ["ozone", "I(ozone / 100)", "log(ozone)"]:
 # %% tags=["fragment"]
 subsets = vt.regsubsets("IFNg ~ .", immuno, nbest=5)
 best = subsets.table.sort_values("bic").head(4)
-best = best[["terms", "rss", "aic", "bic"]].round(3)
-best.set_axis(["Variables", "SCR", "AIC", "BIC"], axis="columns")
+best.index = [" + ".join(terms) for terms in best["terms"]]
+best[["rss", "aic", "bic"]].round(3).set_axis(["SCR", "AIC", "BIC"], axis=1)
 
 # %% [markdown]
-# `set_axis` ne fait que renommer les colonnes. Celles de l'AIC et du BIC sont sur l'échelle de `AIC()` et `BIC()` dans R : vous reconnaissez le modèle sans IL1, en deuxième ligne. Il a le plus petit AIC, mais le BIC lui préfère IL12, IL6 et IL4 (345,159). Le damier de la leçon 3 montre tout le classement : une ligne par modèle, une case sombre par variable présente.
+# Voilà les quatre premiers ; la fin du code ne sert qu'à nommer les lignes et les colonnes. L'AIC et le BIC sont sur l'échelle de `AIC()` et `BIC()` dans R : vous reconnaissez le modèle sans IL1, en deuxième ligne. Il a le plus petit AIC, mais le BIC lui préfère IL12, IL6 et IL4 (345,159). Le damier de la leçon 3 montre tout le classement : une ligne par modèle, une case sombre par variable présente.
 
 # %% tags=["slide", "output-only"]
 subsets.plot("bic")
@@ -360,9 +369,11 @@ vt.exercise("5.5").check(without_education)
 # ## 6. Que vise chaque critère ?
 #
 # **L'AIC cherche à bien prédire.** Un modèle paraît meilleur sur les données qui ont servi à l'ajuster que sur des données nouvelles. La pénalité de l'AIC corrige cet **optimisme**.
+#
+# **Le BIC cherche le vrai modèle**, celui qui a produit les données.
 
 # %% [markdown]
-# Voyons d'où vient le 2, dans le cas simple où $\sigma^2$ est connu et où le modèle contient toutes les variables utiles. Imaginons que l'on refasse l'expérience avec les mêmes $x$ : on obtient de nouvelles réponses, que l'on prédit avec les anciens coefficients. Notons $SCR'$ la somme des carrés de ces erreurs de prédiction.
+# Commençons par l'AIC. Voyons d'où vient son 2, dans le cas simple où $\sigma^2$ est connu et où le modèle contient toutes les variables utiles. Imaginons que l'on refasse l'expérience avec les mêmes $x$ : on obtient de nouvelles réponses, que l'on prédit avec les anciens coefficients. Notons $SCR'$ la somme des carrés de ces erreurs de prédiction.
 
 # %% [markdown] tags=["slide"]
 # ### D'où vient le 2 ?
@@ -385,13 +396,13 @@ vt.exercise("5.5").check(without_education)
 # La première égalité dit que $SCR/(n-p-1)$ estime $\sigma^2$ sans biais. Dans la deuxième, $n\sigma^2$ est la variance du nouveau bruit, et $(p+1)\sigma^2$ la somme des variances des $n$ valeurs ajustées. Chaque coefficient compte donc **deux fois** : il flatte l'ajustement, et il dégrade la prédiction. C'est aussi l'idée du $C_p$ de Mallows (leçon 3). Akaike a montré que ce résultat s'étend, pour $n$ grand, aux modèles ajustés par maximum de vraisemblance.
 
 # %% [markdown] tags=["slide"]
-# ### Le BIC cherche le vrai modèle
+# ### Le BIC désigne le modèle le plus probable
 #
 # Supposons que l'un des candidats ait produit les données, et qu'ils soient tous également probables au départ. Pour $n$ grand, la probabilité du modèle $M$ au vu des données est approchée par
 #
 # $$P(M \mid \text{données}) \approx \frac{e^{-\mathrm{BIC}(M)/2}}{\sum_{M'} e^{-\mathrm{BIC}(M')/2}}.$$
 #
-# Minimiser le BIC, c'est choisir le modèle **le plus probable**.
+# Le plus **petit** BIC a la plus **grande** probabilité.
 
 # %% [markdown]
 # Nous admettons ce résultat, qui vient de la formule de Bayes et donne son nom au critère. L'approximation est grossière, mais elle donne un sens aux écarts : 2 points de BIC en plus divisent le poids d'un modèle par $e$, soit presque par 3.
@@ -437,6 +448,7 @@ def nested_scores(data):
 scores = nested_scores(vt.simulate(50, 15, seed=0))
 
 # %% tags=["slide", "folded"]
+# Le dessin des cinq critères.
 figure, axes = vt.figure(1, 3, notes=["Données simulées, n = 50. En pointillé : le vrai modèle."])
 for panel, columns in zip(axes, [["ln L"], ["R²", "R² ajusté"], ["AIC", "BIC"]], strict=True):
     panel.plot(scores[columns], marker=".", label=columns)
@@ -464,9 +476,10 @@ figure
 few = nested_scores(vt.simulate(20, 15, seed=0))[["AIC", "BIC"]]
 d = few.index + 2
 few["AICc"] = few["AIC"] + 2 * d * (d + 1) / (20 - d - 1)
-few.idxmin().to_frame("Variables retenues")
+few.idxmin().to_frame("Variables retenues (données simulées)")
 
 # %% tags=["slide", "folded"]
+# Le dessin des trois critères et de leurs minimums.
 figure, axes = vt.figure(notes=["Données simulées, n = 20. En pointillé : le vrai modèle."])
 axes.plot(few, marker=".", label=few.columns)
 axes.plot(few.idxmin(), few.min(), "o", color="black", fillstyle="none", ms=11, label="minimum")
@@ -498,12 +511,21 @@ figure
 Penalty()
 
 # %% [markdown]
+# Comparez avec vos prédictions.
+#
 # 1. Sans pénalité, le modèle complet gagne. L'ajustement ne dépend pas de $k$ : seule la droite de pénalité se redresse, et la taille retenue ne peut que **descendre**, par paliers.
 # 2. Le BIC. Son modèle est trop petit dans 19,0 % des tirages, contre 4,5 % pour l'AIC. En échange, il est bien moins souvent trop grand (4,0 % contre 31,5 %).
 # 3. Non. Le BIC y arrive dans 99,0 % des tirages, mais l'AIC plafonne à 71,0 %.
 # 4. Non. L'AIC est trop grand dans 75,0 % des tirages, et le BIC ne tombe juste que dans 24,0 %.
+
+# %% [markdown] tags=["slide"]
+# ### Pourquoi l'AIC plafonne-t-il ?
 #
-# Pourquoi l'AIC plafonne-t-il ? Le gain d'une variable utile grandit comme $n$, et finit par dépasser les deux prix. Celui d'une variable inutile reste de l'ordre de 1, quel que soit $n$ : le hasard lui fera toujours franchir 2 de temps en temps, mais $\ln n$ de plus en plus rarement. On dit que le BIC est **consistant** : si le vrai modèle est parmi les candidats, la probabilité de le choisir tend vers 1.
+# - Le gain d'une variable **utile** grandit comme $n$ : il finit par dépasser les deux prix.
+# - Celui d'une variable **inutile** reste de l'ordre de 1 : le hasard lui fera toujours franchir 2 de temps en temps, mais $\ln n$ de plus en plus rarement.
+
+# %% [markdown] tags=["fragment"]
+# Le BIC est **consistant** : si le vrai modèle est candidat, la probabilité de le choisir tend vers 1.
 
 # %% [markdown] tags=["slide"]
 # ### AIC ou BIC ?
@@ -541,6 +563,7 @@ vt.exercise("5.7").check(best_size)
 # ## 8. Bilan sur `immuno`
 
 # %% tags=["fragment", "folded"]
+# Le modèle que retient chaque critère.
 criteria = {"R²": "r2", "R² ajusté": "adj_r2", "AIC": "aic", "BIC": "bic"}
 choices = {label: ", ".join(subsets.best(name)) for label, name in criteria.items()}
 pd.Series(choices).to_frame("Modèle retenu (données reconstruites)")

@@ -64,7 +64,7 @@ def terms_chart(fits: NestedFits, draw: int, k: float) -> str:
 
 
 def staircase_chart(fits: NestedFits, draw: int, k: float) -> str:
-    limits, top = (-0.3, LARGEST_K + 0.3), N_VARIABLES + 6  # room for the criteria's names
+    limits, top = (-0.3, LARGEST_K + 0.3), N_VARIABLES + 9  # room for the criteria's names
     chart = Chart(
         limits,
         (-0.7, top),
@@ -76,7 +76,7 @@ def staircase_chart(fits: NestedFits, draw: int, k: float) -> str:
         SIZE_TICKS,
     )
     for rank, name in enumerate(RULES):
-        position, height = fits.named_penalties[name], top - 1.4 * rank
+        position, height = fits.named_penalties[name], top - 2.2 * rank
         chart.line(position, [-0.7, height], GREY, 1)
         chart.text(position, height, LABELS[name], anchor="start", shift=(3, 10), size=12)
     chart.horizontal(TRUE_SIZE, GREEN)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import count
-from math import log, pi
+from math import e, log, pi
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,12 @@ from varsel_teach.selection.subsets import regsubsets
 
 bank = Bank()
 
+_BORROWED_CONSTANT = "La variable C de la leçon vaut pour n = 100 : recalculez-la."
+
+
+def _constant(n: int) -> float:
+    return n * (1 + log(2 * pi))
+
 
 @bank.exercise(
     "5.1",
@@ -29,7 +35,7 @@ bank = Bank()
 )
 def aic_from_rss() -> Number:
     n, size, rss = 30, 4, 12
-    constant = n * (1 + log(2 * pi))
+    constant, borrowed = _constant(n), _constant(len(load_data("immuno")))
     misfit, penalty = constant + n * log(rss / n), 2 * (size + 1)
     return Number(
         misfit + penalty,
@@ -37,6 +43,7 @@ def aic_from_rss() -> Number:
             (misfit + penalty - 2, "Il manque un coefficient dans la pénalité : β compte."),
             (misfit + penalty + 2, "Vous avez un paramètre de trop : ici, σ² ne compte pas."),
             (misfit + penalty - constant, "Il manque la constante C."),
+            (misfit + penalty - constant + borrowed, _BORROWED_CONSTANT),
             (misfit - penalty, "La pénalité s'ajoute : elle doit dégrader le critère."),
             (-misfit / 2 + penalty, "Le premier terme est −2 ln L, et non ln L."),
             (
@@ -61,6 +68,7 @@ def hannan_quinn_threshold() -> Number:
         threshold,
         [
             (threshold - 1, "Pour ce n, le prix est encore juste en dessous de celui de l'AIC."),
+            (e**e, "C'est le point où les deux prix sont égaux ; on attend un n entier."),
             (first_above(log), "C'est le seuil du BIC : ici, il y a deux logarithmes."),
             (
                 first_above(lambda n: log(log(n))),
@@ -77,7 +85,8 @@ def hannan_quinn_threshold() -> Number:
 )
 def three_conventions() -> Numbers:
     n, announced = 47, np.array([193.29, 324.07, 325.24])
-    constant = np.array([n * (1 + log(2 * pi)), 0, 0])
+    constant = np.array([_constant(n), 0, 0])
+    borrowed = np.array([_constant(len(load_data("immuno"))), 0, 0])
     variance = np.array([2, 2, 0])
     on_r_scale = announced + constant + variance
 
@@ -90,6 +99,8 @@ def three_conventions() -> Numbers:
         (announced + variance, "Il manque à Alice la constante C, que step omet."),
         (on_r_scale - [2, 0, 0], "Revoyez Alice : step ne compte pas non plus σ²."),
         (on_r_scale - [0, 2, 0], "Revoyez Bilal : statsmodels ne compte pas σ²."),
+        (on_r_scale - [0, 4, 0], "Revoyez Bilal : R compte un paramètre de plus, pas de moins."),
+        (announced + borrowed + variance, _BORROWED_CONSTANT),
         (on_r_scale - 2, "C'est l'échelle de statsmodels ; on attend celle de R."),
     ]
     return Numbers(named(on_r_scale), [(named(values), why) for values, why in mistakes])
@@ -207,12 +218,18 @@ def best_size() -> Function:
             case(200, [3, 0, 0, 2], log(200)),  # a local minimum before the global one
             case(50, [], log(50)),
             case(40, [3], 0),
+            case(80, [3, 2, 1], 5),  # the third variable is worth k, but not 2 k
         ],
         [
             (lambda rss, n, k: size(rss, n, 2), "Votre fonction ignore k : c'est toujours l'AIC."),
             (
                 lambda rss, n, k: size(rss, n, n * k),
                 "Il manque le facteur n devant le logarithme.",
+            ),
+            (lambda rss, n, k: size(rss, n, 2 * k), "Le prix k contient déjà le facteur 2."),
+            (
+                lambda rss, n, k: np.argmin(rss + k * np.arange(len(rss))),
+                "Le terme d'ajustement est n ln(SCR/n), et non la SCR elle-même.",
             ),
             (lambda *case: size(*case) + 1, "Vous comptez les coefficients, pas les variables."),
             (lambda *case: values(*case).argmax(), "Le critère se minimise."),
