@@ -33,10 +33,12 @@ n = len(immuno)
 # Avec nos cinq signaux, la recherche exhaustive compare 32 modèles. Mais un immunologiste peut en mesurer des dizaines. Comptons les modèles à ajuster, d'un côté pour tout essayer, de l'autre si l'on ajoute les variables une à une : $p$ essais pour la première, $p-1$ pour la deuxième, et ainsi de suite, soit au plus $1 + p(p+1)/2$ modèles avec celui de départ.
 
 # %% tags=["fragment", "folded"]
-pd.DataFrame(
-    [(p, 2**p, 1 + p * (p + 1) // 2) for p in (5, 10, 20, 40)],
-    columns=["p", "Tous les modèles", "Une variable à la fois"],
-).set_index("p")
+# Le nombre de modèles à ajuster.
+pd.DataFrame.from_dict(
+    {f"p = {p}": (2**p, 1 + p * (p + 1) // 2) for p in (5, 10, 20, 40)},
+    orient="index",
+    columns=["Tous les modèles", "Une variable à la fois"],
+)
 
 # %% [markdown]
 # Pour 40 variables, on passe de plus de mille milliards de modèles à 821. C'est l'idée de toute la leçon : avancer de proche en proche, comme un randonneur dans le brouillard qui descend toujours par la pente la plus forte. Il ira vite. Reste à savoir s'il arrive au fond de la vallée.
@@ -65,11 +67,13 @@ pd.DataFrame(
 # %% [markdown]
 # À l'étape $q$, il y a déjà $q-1$ variables dans $S$, donc $p-(q-1)$ candidats. Si toutes les variables finissent par entrer, on s'arrête sur le modèle complet. Tous les modèles gardent la constante $\beta$, et **tous les coefficients sont réestimés** à chaque essai.
 #
-# Faisons-le à la main. Il nous faut l'AIC sur l'échelle de la fonction `step` de R (leçon 5) : pour un modèle à $q$ variables,
+# ### La première étape, à la main
+#
+# Il nous faut l'AIC sur l'échelle de la fonction `step` de R (leçon 5) : pour un modèle à $q$ variables,
 #
 # $$\mathrm{AIC} = n \ln\frac{SCR}{n} + 2\,(q+1).$$
 #
-# La fonction ci-dessous le calcule pour une liste de variables ; en remplaçant la pénalité `k=2` par $\ln n$, elle donnera le BIC.
+# La fonction ci-dessous le calcule pour une liste de variables ; en remplaçant la pénalité `k=2` par $\ln n$, elle donnera le BIC. Elle suppose des variables numériques, sans valeur manquante.
 
 
 # %% tags=["slide"]
@@ -79,14 +83,16 @@ def criterion(data, response, variables, k=2):
     return len(data) * np.log(rss / len(data)) + k * (len(variables) + 1)
 
 
-print(f"AIC de M1 (données reconstruites) : {criterion(immuno, 'IFNg', []):.3f}")
+null_aic = criterion(immuno, "IFNg", [])
+print(f"AIC de M1 (données reconstruites) : {null_aic:.3f}")
 
 # %% [markdown]
 # C'est le score à battre. Première étape : les cinq régressions simples.
 
 # %% tags=["slide"]
 first_step = {name: criterion(immuno, "IFNg", [name]) for name in signals}
-pd.Series(first_step, name="AIC (données reconstruites)").sort_values().round(3).to_frame()
+ranking = pd.Series(first_step).sort_values()
+ranking.round(3).to_frame("AIC (données reconstruites)")
 
 # %% [markdown]
 # Quatre signaux font mieux que $M_1$ (73,895), mais on n'en prend qu'**un** : IL12, qui fait tomber l'AIC à 60,653. Pourquoi ne pas prendre les quatre d'un coup ? Parce que l'intérêt d'une variable dépend de celles qui sont déjà là (leçon 2). Il faut donc tout recalculer.
@@ -94,6 +100,8 @@ pd.Series(first_step, name="AIC (données reconstruites)").sort_values().round(3
 # ### Exercice 6.1 · La deuxième étape
 #
 # IL12 est dans le modèle. Calculez l'AIC des quatre modèles candidats de la deuxième étape. Donnez un dictionnaire, ou une Series, qui associe au nom de chaque signal ajouté, comme `"IL1"`, l'AIC du modèle obtenu.
+#
+# Faites-le **avant** de lire la suite : `vt.step` va imprimer ces quatre nombres, et vous saurez ainsi d'où ils viennent. L'exercice 6.9 vous demandera une autre étape, qu'aucune sortie ne montre.
 
 # %%
 # <solution>
@@ -116,7 +124,7 @@ forward = vt.step("IFNg ~ .", immuno, direction="forward", criterion="AIC")
 forward
 
 # %% [markdown]
-# Ce résumé donne un mouvement par ligne. Avec `print`, on obtient la **trace** : tous les candidats de chaque étape, comme dans R.
+# Ce résumé donne un mouvement par ligne. Avec `print`, on obtient la **trace** : tous les candidats de chaque étape, comme dans R. Retrouvez-y `first_step` à l'étape 1, et vos nombres à l'étape 2.
 
 # %%
 print(forward)
@@ -136,6 +144,22 @@ print(forward)
 #
 # $$\mathrm{IFNg}_i = \beta + \alpha_1\,\mathrm{IL12}_i + \alpha_2\,\mathrm{IL4}_i + \alpha_3\,\mathrm{IL6}_i + \alpha_4\,\mathrm{IL5}_i + E_i.$$
 #
+# > **Si vous avez le polycopié.** R arrondit deux fois certains nombres : il imprime 146.74 pour une SCR affichée ici 146.73.
+#
+# ### Prédisez, puis essayez
+#
+# Le widget rejoue la recherche. Les cercles gris sont les candidats de l'étape ; le trait pointillé horizontal est le score à battre.
+#
+# 1. La variable classée deuxième à une étape est-elle toujours celle qui entre à la suivante ? Vérifiez avec **Suivant**.
+# 2. Le BIC fait payer chaque coefficient plus cher. Les variables entreront-elles dans un autre ordre ? La recherche s'arrêtera-t-elle plus tôt ? Changez le critère pour vérifier.
+# 3. Avec le $R^2$ ajusté, la courbe va-t-elle monter ou descendre ?
+
+# %% tags=["slide", "output-only"]
+vt.explore(forward)
+
+# %% [markdown]
+# La deuxième du tableau n'est pas toujours la suivante : à l'étape 3, IL1 devance IL5, et c'est pourtant IL5 qui entre ensuite. Avec le $R^2$ ajusté, la courbe monte, puisqu'on le maximise.
+#
 # ### Le modèle retenu
 #
 # Le résultat contient les variables retenues (`forward.terms`), les mouvements (`forward.moves`), le critère final (`forward.value`) et le modèle ajusté :
@@ -146,25 +170,9 @@ forward.model
 # %% [markdown]
 # IL5 est retenu alors que sa p-valeur vaut 0,147. Ce n'est pas une erreur : l'AIC est moins exigeant qu'un test à 5 %. Nous y reviendrons à la section 6.
 #
-# > **Si vous avez le polycopié.** R arrondit deux fois certains nombres : il imprime 146.74 pour une SCR affichée ici 146.73.
-#
-# ### Prédisez, puis essayez
-#
-# Le widget rejoue la recherche. Les cercles gris sont les candidats de l'étape ; le trait pointillé horizontal est le score à battre.
-#
-# 1. Avant chaque clic sur **Suivant**, devinez la prochaine variable à entrer. Est-ce toujours la deuxième du tableau ?
-# 2. Le BIC fait payer chaque coefficient plus cher. Les variables entreront-elles dans un autre ordre ? La recherche s'arrêtera-t-elle plus tôt ? Changez le critère pour vérifier.
-# 3. Avec le $R^2$ ajusté, la courbe va-t-elle monter ou descendre ?
-
-# %% tags=["slide", "output-only"]
-vt.explore(forward)
-
-# %% [markdown]
-# La deuxième du tableau n'est pas toujours la suivante : à l'étape 3, IL1 devance IL5, et c'est pourtant IL5 qui entre ensuite. Avec le $R^2$ ajusté, la courbe monte, puisqu'on le maximise.
-#
 # ### Changer de critère
 #
-# L'ordre d'entrée ne change pas : à une étape donnée, tous les candidats ont le même nombre de coefficients, donc la même pénalité, et seule la SCR les départage. Le critère ne décide que du **moment où l'on s'arrête**.
+# Avec le BIC, l'ordre d'entrée ne change pas : à une étape donnée, tous les candidats ont le même nombre de coefficients, donc la même pénalité, et seule la SCR les départage. Le critère ne décide que du **moment où l'on s'arrête**.
 
 # %% tags=["slide"]
 forward_bic = vt.step("IFNg ~ .", immuno, direction="forward", criterion="BIC")
@@ -214,6 +222,12 @@ print(backward_bic)
 # %% [markdown]
 # Attention au sens de lecture : la ligne `- IL1` donne le BIC du modèle **sans** IL1. Les variables les plus précieuses sont donc en bas du tableau. Trois retraits amélioreraient le BIC de départ (63,358) ; on ne fait que le meilleur, celui d'IL1 (59,146). Regardez alors IL6 : il était au-dessus de la ligne `<aucun>`, il passe en dessous. Sans IL1, il est devenu nécessaire. IL5 sort ensuite, et l'on s'arrête à 56,766.
 #
+# Voici la même recherche dans le widget. Avec l'AIC, moins sévère, combien de variables sortiront ? Pariez, puis changez le critère.
+
+# %% tags=["slide", "output-only"]
+vt.explore(backward_bic)
+
+# %% [markdown]
 # Avec l'AIC, seul IL1 sort :
 
 # %% tags=["slide"]
@@ -253,7 +267,7 @@ vt.exercise("6.3").check(removed)
 # Le critère s'améliore strictement à chaque mouvement : on ne repasse jamais par le même modèle, et l'algorithme **se termine toujours**.
 
 # %% [markdown]
-# Chaque décision peut ainsi être remise en cause. Partons de $M_1$ avec l'AIC : les tableaux mêlent maintenant des lignes `+` et des lignes `-`.
+# Cette fois, chaque décision peut être remise en cause. Partons de $M_1$ (`start="null"`) avec l'AIC : les tableaux mêlent maintenant des lignes `+` et des lignes `-`.
 
 # %%
 both = vt.step("IFNg ~ .", immuno, direction="both", criterion="AIC", start="null")
@@ -266,18 +280,21 @@ print(both)
 print(vt.step("IFNg ~ .", immuno, direction="both", criterion="AIC", start="full"))
 
 # %% [markdown]
-# À la deuxième étape, l'algorithme envisage de reprendre IL1, et y renonce. Voici enfin les deux mêmes recherches avec le BIC. Entraînez-vous : cachez la phrase qui suit chaque tableau, et retrouvez-la.
+# À la deuxième étape, l'algorithme envisage de reprendre IL1, et y renonce. Voici enfin les deux mêmes recherches avec le BIC. Inutile de tout lire : cherchez le tableau sur lequel chacune s'arrête. Qu'ont-ils en commun ?
 
 # %%
 for start in ("null", "full"):
     print(vt.step("IFNg ~ .", immuno, direction="both", criterion="BIC", start=start), end="\n\n")
 
 # %% [markdown]
+# C'est le même tableau : parties de deux extrémités opposées, elles arrivent au même modèle, et ses cinq voisins font tous moins bien que lui.
+#
 # ### Huit recherches, deux modèles
 #
-# Rassemblons les huit recherches.
+# Quatre façons de chercher, deux critères : rassemblons les résultats.
 
 # %% tags=["slide", "folded"]
+# Les huit appels à vt.step.
 searches = {
     "ascendante": ("forward", "null"),
     "descendante": ("backward", "full"),
@@ -319,10 +336,10 @@ vt.exercise("6.4").check(selected)
 
 # %% tags=["fragment"]
 cement = vt.load_data("cement")
-cement.corr().round(2)
+cement.corr().round(3)
 
 # %% [markdown]
-# `x2` et `x4` sont presque opposées (corrélation de −0,97), et `x1` et `x3` très liées (−0,82). Chaque variable a donc une doublure.
+# `x2` et `x4` sont presque opposées (corrélation de −0,973), et `x1` et `x3` très liées (−0,824). Chaque variable a donc une doublure.
 #
 # ### À vous de jouer
 #
@@ -339,7 +356,7 @@ vt.explore(cement_both, play=True)
 cement_both.plot()
 
 # %% [markdown]
-# `x4`, la plus corrélée à `y`, entre la première. Mais une fois `x1` et `x2` présentes, elle n'apporte presque plus rien, et elle sort. La sélection ascendante, qui ne revient jamais sur une décision, ne peut pas corriger ce premier choix.
+# `x4`, la plus corrélée à `y` (−0,821, contre 0,816 pour `x2`), entre la première. Mais une fois `x1` et `x2` présentes, elle n'apporte presque plus rien, et elle sort. Les cercles de droite sont les derniers candidats examinés : aucun ne fait mieux. La sélection ascendante, qui ne revient jamais sur une décision, ne peut pas corriger ce premier choix.
 #
 # ### Prédisez, puis essayez
 #
@@ -357,7 +374,7 @@ Lattice(vt.step("y ~ .", cement, direction="forward", criterion="BIC"))
 #
 # ### Une recherche qui ne démarre pas
 #
-# Avec le BIC, l'écart était minime, et chercher dans les deux sens suffisait à le combler. Mais il peut être énorme. Simulons deux mesures presque égales, `before` et `after`, et une réponse qui ne dépend que de leur **différence**.
+# Avec le BIC, l'écart était minime, et chercher dans les deux sens suffisait à le combler. Mais il peut être énorme. Simulons deux mesures presque égales, `before` et `after`, et une réponse qui ne dépend que de leur **différence**. La ligne `attrs` attache au tableau l'étiquette que les résultats affichent.
 
 # %% tags=["slide"]
 generator = np.random.default_rng(1)
@@ -419,7 +436,9 @@ by_tests.plot("p_values")
 # %% [markdown]
 # On retrouve le modèle du BIC. Chaque courbe suit la p-valeur qu'aurait une variable si on l'ajoutait, jusqu'à son entrée. Les deux courbes grises, IL1 et IL5, passent sous le seuil après l'entrée d'IL4, puis remontent dès qu'IL6 est là. « Être significative » n'est pas une propriété d'une variable, mais d'une variable **dans un modèle**.
 #
-# On peut aussi regarder ce que chaque entrée retire aux résidus.
+# ### Ce que chaque entrée retire aux résidus
+#
+# Traçons les résidus en fonction de chaque variable retenue, juste avant et juste après son entrée.
 
 # %% tags=["slide", "output-only"]
 by_tests.plot("residuals")
@@ -438,21 +457,19 @@ by_tests.plot("residuals")
 # %% tags=["fragment", "output-only"]
 truth = {"x1", "x2", "x3"}
 studies = [vt.simulate(30, 10, seed=seed) for seed in range(100)]
-counts = pd.DataFrame(columns=["Vrai modèle", "Avec oubli", "Avec intrus"])
+counts = {}
 for alpha in (0.01, 0.05, 0.20):
-    found = [
-        set(vt.step("y ~ .", study, direction="forward", criterion="p_value", alpha_in=alpha).terms)
-        for study in studies
-    ]
-    counts.loc[f"Seuil de {100 * alpha:.0f} %"] = [
-        sum(terms == truth for terms in found),
-        sum(len(truth - terms) > 0 for terms in found),
-        sum(len(terms - truth) > 0 for terms in found),
-    ]
-counts
+    outcomes = []
+    for study in studies:
+        path = vt.step("y ~ .", study, direction="forward", criterion="p_value", alpha_in=alpha)
+        found = set(path.terms)
+        outcomes.append([found == truth, len(truth - found) > 0, len(found - truth) > 0])
+    counts[f"Seuil de {100 * alpha:.0f} %"] = np.sum(outcomes, axis=0)  # par colonne
+
+pd.DataFrame(counts, index=["Vrai modèle", "Avec oubli", "Avec intrus"]).T
 
 # %% [markdown]
-# Aucun seuil ne gagne à tous les coups. À 1 %, on oublie une variable utile dans 16 études ; à 20 %, une variable inutile s'invite dans 73. Et le seuil de 5 % laisse passer un intrus 24 fois sur 100, et non 5 : chacune des sept variables inutiles tente sa chance.
+# Ces données étant simulées, on sait qui se trompe ; une étude peut cumuler un oubli et un intrus. Aucun seuil ne gagne à tous les coups. À 1 %, on oublie une variable utile dans 16 études ; à 20 %, une variable inutile s'invite dans 73. Et le seuil de 5 % laisse passer un intrus 24 fois sur 100, et non 5 : chacune des sept variables inutiles tente sa chance.
 
 # %% [markdown] tags=["slide"]
 # ### Un critère est un test déguisé
@@ -461,7 +478,7 @@ counts
 #
 # $$n \ln\frac{SCR_{\text{avant}}}{SCR_{\text{après}}} > k.$$
 #
-# Si la variable est inutile et $n$ assez grand, le membre de gauche suit à peu près une loi $\chi^2(1)$.
+# Si la variable est inutile et $n$ assez grand, le membre de gauche suit à peu près une loi $\chi^2(1)$. Chaque $k$ correspond donc à un seuil de p-valeur.
 
 # %% [markdown]
 # `chi2.sf(k, df=1)` est la probabilité que cette loi dépasse $k$ : c'est le risque de faire entrer une variable inutile.
@@ -483,7 +500,7 @@ moves = vt.step("y ~ .", cement, direction="both", criterion="p_value", alpha_in
 vt.exercise("6.6").check(moves)
 
 # %% [markdown] tags=["solution"]
-# À 10 %, `x2` peut entrer, ce qui chasse `x4`. À 5 %, elle resterait à la porte et l'on garderait `x4 + x1` : un seuil un peu différent donne un autre modèle.
+# À 10 %, `x2` peut entrer, ce qui chasse `x4`. À 5 %, elle resterait à la porte et l'on garderait `x4 + x1` : un seuil un peu différent donne un autre modèle. Le chemin à 10 % est celui du BIC à la section 5 : avec 13 lignes seulement, le BIC est moins sévère qu'un test à 5 %.
 
 # %% [markdown]
 # ## 7. Écrivez l'algorithme
@@ -538,6 +555,24 @@ vt.exercise("6.8").check(stepwise_selection)
 
 # %% [markdown] tags=["solution"]
 # Sur des ensembles, `selected ^ {name}` ajoute la variable si elle manque et la retire sinon : ce sont les $p$ voisins du modèle. Le modèle courant concourt avec eux, comme la ligne `<aucun>` ; s'il gagne, on s'arrête.
+
+# %% [markdown]
+# ### Exercice 6.9 · Une étape avec un facteur
+#
+# Sur les jours de `days`, une sélection ascendante en est au modèle `ozone ~ temp_sandburg`. Il reste trois candidates : `wind`, `visibility` et `weekday`, le jour de la semaine. Calculez leurs AIC sur l'échelle de `step`, sans `vt.step`, et donnez un dictionnaire comme à l'exercice 6.1. Attention : `criterion` n'a pas été écrite pour un facteur.
+
+# %%
+days = vt.load_data("ozone").dropna(subset=["ozone", "temp_sandburg"])
+# <solution>
+next_step = {}
+for name in ["wind", "visibility", "weekday"]:
+    fit = smf.ols(f"ozone ~ temp_sandburg + {name}", days).fit()
+    next_step[name] = fit.nobs * np.log(fit.ssr / fit.nobs) + 2 * len(fit.params)
+# </solution>
+vt.exercise("6.9").check(next_step)
+
+# %% [markdown] tags=["solution"]
+# La pénalité compte les **coefficients**, `len(fit.params)` : `weekday` en apporte six, que la trace indiquerait dans la colonne *ddl*. `criterion` ne lui en fait payer qu'un, et le classe devant le modèle courant alors qu'il est le pire des trois candidats. C'est `visibility` qui entre.
 
 # %% [markdown] tags=["slide"]
 # ## À retenir

@@ -97,7 +97,8 @@ class Lattice(Explorer):
                 " ".join(labels[t] if short else str(t + 1) for t in sorted(model)) or "constante"
             )
             canvas.text(x, y, name, shift=(0, -2), size=min(12, 165 / len(name)))
-            canvas.text(x, y, criterion_value(last, values[model]), shift=(0, 11), size=11)
+            value = round(values[model], 9) + 0.0  # the null model's adjusted R² can be -1e-16
+            canvas.text(x, y, criterion_value(last, value), shift=(0, 11), size=11)
 
         verdict = f"La recherche examine {len(examined)} modèles sur {len(values)} et "
         reached = sign * (last.value - values[best]) < 1e-9
@@ -110,9 +111,8 @@ class Lattice(Explorer):
         else:
             found = f"{model_name(path.terms)} ({criterion_value(last, last.value)})"
             verdict += f"s'arrête sur {found}. Elle manque l'optimum : {optimum}."
-        key = (
-            "Orange : le chemin suivi. Bleu : les autres modèles examinés. Cadre vert : l'optimum."
-        )
+        moves = ", ".join(path.moves) or "aucun mouvement"
+        key = f"Orange : le chemin ({moves}). Bleu : aussi examinés. Cadre vert : l'optimum."
         if not short:
             key += (
                 " " + ", ".join(f"{rank} = {label}" for rank, label in enumerate(labels, 1)) + "."

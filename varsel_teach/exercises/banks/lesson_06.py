@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import accumulate, takewhile
 from math import log, log10
 from typing import Any
 
@@ -20,6 +21,15 @@ from varsel_teach.selection.single_moves import drop1
 from varsel_teach.selection.stepwise import step
 
 bank = Bank()
+
+_OTHER_SCORES: list[tuple[Callable[[Fit], float], str]] = [
+    (lambda fit: fit.aic, "C'est l'AIC de statsmodels ; on attend l'échelle de step."),
+    (aic, "C'est l'échelle de AIC() dans R ; on attend celle de step."),
+    (
+        lambda fit: extract_aic(fit) - 2,
+        "Il manque un coefficient dans la pénalité : la constante compte.",
+    ),
+]
 
 
 @bank.exercise(
@@ -41,15 +51,7 @@ def second_step() -> Numbers:
                 table("1", extract_aic),
                 "Ce sont les modèles de la première étape : IL12 doit y rester.",
             ),
-            (
-                table("IL12", lambda fit: fit.aic),
-                "C'est l'AIC de statsmodels ; on attend l'échelle de step.",
-            ),
-            (table("IL12", aic), "C'est l'échelle de AIC() dans R ; on attend celle de step."),
-            (
-                table("IL12", lambda fit: extract_aic(fit) - 2),
-                "Il manque un coefficient dans la pénalité : la constante compte.",
-            ),
+            *((table("IL12", score), why) for score, why in _OTHER_SCORES),
         ],
     )
 
@@ -69,6 +71,10 @@ def repaired_bic() -> Number:
             (misfit + 2 * log10(n), "Les deux erreurs sont encore là : regardez la pénalité."),
             (misfit + 3 * log10(n), "Le compte des coefficients est bon ; reste le logarithme."),
             (misfit + 2 * log(n), "Le logarithme est le bon ; recomptez les coefficients."),
+            (
+                misfit + 6 * log(n),
+                "Le prix du BIC, ln n, remplace le 2 de l'AIC : il ne le multiplie pas.",
+            ),
             (fit.bic, "C'est le BIC de statsmodels ; on attend l'échelle de step."),
             (bic(fit), "C'est l'échelle de BIC() dans R ; on attend celle de step."),
             (
@@ -130,10 +136,23 @@ def missed_optimum() -> Number:
         [
             (aic(null) - aic(full), "C'est l'écart d'AIC : changez la pénalité."),
             (
+                extract_aic(null, k=log(len(trap))) - extract_aic(full),
+                "Vous retranchez un AIC à un BIC : donnez la même pénalité aux deux modèles.",
+            ),
+            *(
+                (
+                    sign * (extract_aic(null, k=log(len(trap))) - other),
+                    "Vos deux BIC ne sont pas sur la même échelle : gardez celle de step.",
+                )
+                for other in (bic(full), full.bic)
+                for sign in (1, -1)
+            ),
+            (
                 extract_aic(full, k=log(len(trap))),
                 "C'est le BIC du meilleur modèle ; on demande son écart à celui du modèle retenu.",
             ),
         ],
+        tolerance=1e-5,  # the lesson prints the first BIC to three decimals
     )
 
 
@@ -156,7 +175,7 @@ def moves_by_tests() -> Moves:
 
 
 def _search_cases() -> list[tuple[pd.DataFrame, str, float]]:
-    """Among them: a proxy that enters then leaves, no signal at all, and nothing but signal."""
+    """A proxy that enters then leaves, no signal, nothing but signal, and a local optimum."""
     proxied = simulate(80, 4, coef=[1, 1], sigma=0.4, seed=3)
     proxied["x4"] = proxied["x1"] + proxied["x2"] + 0.6 * proxied["x4"]
     weak = simulate(60, 6, coef=[0, 0.3, 1, 0, 0.25], rho=0.6, seed=2).rename(
@@ -168,11 +187,16 @@ def _search_cases() -> list[tuple[pd.DataFrame, str, float]]:
         (proxied, "y", log(80)),
         (simulate(50, 3, coef=[], seed=1), "y", log(50)),
         (simulate(50, 3, coef=[1, 3, 2], seed=4), "y", 2),
+        (simulate(60, 3, coef=[1, -1], rho=0.97, sigma=0.15, seed=0), "y", log(60)),
     ]
 
 
-def _searcher(direction: str, penalty: float | None = None) -> Callable[..., Any]:
-    return lambda data, response, k: step(f"{response} ~ .", data, direction, k=penalty or k).terms
+def _searcher(
+    direction: str, penalty: float | None = None, start: str = "null"
+) -> Callable[..., Any]:
+    return lambda data, response, k: (
+        step(f"{response} ~ .", data, direction, k=penalty or k, start=start).terms
+    )
 
 
 _IGNORED_PENALTY = "Votre fonction utilise toujours l'AIC : transmettez k à criterion."
@@ -190,6 +214,12 @@ def forward_selection() -> Function:
     def never_stops(data: pd.DataFrame, response: str, k: float) -> list[str]:
         return step(f"{response} ~ .", data, "forward", k=0).terms
 
+    def beats_the_start(data: pd.DataFrame, response: str, k: float) -> list[str]:
+        order = never_stops(data, response, k)
+        formulas = accumulate(order, "{} + {}".format, initial=f"{response} ~ 1")
+        start, *values = (extract_aic(lm(formula, data), k=k) for formula in formulas)
+        return order[: len(list(takewhile(lambda value: value < start, values)))]
+
     def one_pass(data: pd.DataFrame, response: str, k: float) -> list[str]:
         return _searcher("forward")(data, response, k)[:1]
 
@@ -199,6 +229,7 @@ def forward_selection() -> Function:
         [
             (_searcher("forward", 2), _IGNORED_PENALTY),
             (never_stops, "Toutes les variables entrent : il manque le test d'arrêt."),
+            (beats_the_start, "Le score à battre doit être mis à jour après chaque entrée."),
             (one_pass, "La première étape est juste ; il faut maintenant la répéter."),
         ],
         returns=partial(Terms, ordered=True),
@@ -221,8 +252,41 @@ def stepwise_selection() -> Function:
                 "Une variable entrée ne ressort jamais : essayez aussi les retraits.",
             ),
             (_searcher("both", 2), _IGNORED_PENALTY),
+            (_searcher("both", start="full"), "Votre recherche part du modèle complet."),
         ],
         returns=Terms,
+    )
+
+
+@bank.exercise(
+    "6.9",
+    "Combien de coefficients un facteur à sept modalités ajoute-t-il au modèle (leçon 3) ?",
+    "Ajustez chaque candidat avec smf.ols : len(fit.params) compte ses coefficients.",
+)
+def step_with_a_factor() -> Numbers:
+    ozone = load_data("ozone")
+    fits = {
+        name: lm(f"ozone ~ temp_sandburg + {name}", ozone)
+        for name in ("wind", "visibility", "weekday")
+    }
+
+    def table(score: Callable[[Fit], float]) -> dict[str, float]:
+        return {name: score(fit) for name, fit in fits.items()}
+
+    right = table(extract_aic)
+    return Numbers(
+        right,
+        [
+            (
+                table(lambda fit: extract_aic(fit, k=0) + 2 * (len(fit.terms) + 1)),
+                "Vous faites payer un seul coefficient à weekday, qui en apporte plusieurs.",
+            ),
+            (
+                right | {"weekday": right["weekday"] + 2},
+                "Un coefficient de trop pour weekday : la modalité de référence n'en a pas.",
+            ),
+            *((table(score), why) for score, why in _OTHER_SCORES),
+        ],
     )
 
 
