@@ -9,7 +9,7 @@
 # - mener une sélection complète sur des données réelles.
 
 # %% [markdown]
-# **Prérequis :** la recherche exhaustive (leçon 3), l'AIC et le BIC (leçon 5), la sélection pas à pas (leçon 6). **Durée :** 90 minutes, dont la moitié pour l'étude de la section 6.
+# **Prérequis :** la recherche exhaustive (leçon 3), l'AIC et le BIC (leçon 5), la sélection pas à pas (leçon 6). **Durée :** 90 minutes, dont la moitié pour l'étude de la section 6. La section 7 peut se faire chez vous.
 
 # %%
 import numpy as np
@@ -27,6 +27,7 @@ immuno = vt.load_data("immuno")  # données reconstruites : voir la leçon 1
 # Les recherches pas à pas ont désigné deux modèles. **Lequel remettre aux immunologistes ?**
 
 # %% tags=["fragment", "folded"]
+# Les huit recherches de la leçon 6.
 searches = {
     "ascendante": ("forward", "null"),
     "descendante": ("backward", "full"),
@@ -58,10 +59,11 @@ bic_model
 # Sans IL5, les trois coefficients sont positifs et significatifs. On perd peu : le $R^2$ passe de 0,3007 à 0,2850, et l'écart type résiduel de 1,229 à 1,236. Le `summary` de R affiche aussi les quantiles des résidus ; les voici.
 
 # %% tags=["folded"]
+# Les quantiles des résidus.
 residuals = pd.DataFrame({"modèle AIC": aic_model.resid, "modèle BIC": bic_model.resid})
 quantiles = residuals.quantile([0, 0.25, 0.5, 0.75, 1]).round(4)
 quantiles.index = ["Minimum", "1er quartile", "Médiane", "3e quartile", "Maximum"]
-quantiles.T
+quantiles.T.rename_axis(columns="immuno (reconstruit)")
 
 # %% [markdown]
 # Les deux modèles se trompent à peu près autant. Les médianes sont proches de zéro et les quartiles presque symétriques ; seul le minimum, vers −4, s'éloigne nettement plus que le maximum.
@@ -137,7 +139,7 @@ vt.anova(full, bic_model)
 #
 # ### Exercice 7.1 · Qui est emboîté ?
 #
-# Un seul de ces couples peut être départagé par le test de Fisher. Donnez sa lettre.
+# Un seul de ces couples peut être départagé par le test de Fisher. Donnez sa lettre. Sachez dire ce qui exclut chacun des autres : l'exercice 7.8 en dépend.
 #
 # | | Premier modèle | Second modèle |
 # |:--|:--|:--|
@@ -209,13 +211,16 @@ vt.exercise("7.3").check(nested_test)
 # | Points influents | aucun grand résidu à fort levier |
 
 # %% [markdown]
-# Deux mots de vocabulaire. Le **levier** $h_i$, entre 0 et 1, mesure à quel point les variables explicatives de l'observation $i$ sont éloignées de celles des autres ; il vaut en moyenne $(q+1)/n$. Le **résidu standardisé** est le résidu divisé par son écart type estimé, $S\sqrt{1-h_i}$ : environ 95 % d'entre eux devraient tomber entre −2 et 2. Le graphique de **normalité** range ces résidus par ordre croissant, et place chacun face à la valeur qu'une loi normale donnerait au même rang.
+# Le graphique de **linéarité** place chaque résidu face à sa valeur ajustée $\hat y_i$. Les trois autres demandent deux mots de vocabulaire. Le **levier** $h_i$, entre 0 et 1, mesure à quel point les variables explicatives de l'observation $i$ sont éloignées de celles des autres ; il vaut en moyenne $(q+1)/n$. Le **résidu standardisé** est le résidu divisé par son écart type estimé, $S\sqrt{1-h_i}$ : environ 95 % d'entre eux devraient tomber entre −2 et 2.
+#
+# Le graphique de **normalité** range ces résidus par ordre croissant, et place chacun face à la valeur qu'une loi normale donnerait au même rang. Celui de la **variance** ne garde que leur taille (la racine de leur valeur absolue), face à $\hat y_i$. Celui des **points influents** les place face à leur levier.
 #
 # ### Quatre défauts à reconnaître
 #
 # Pour reconnaître un défaut, il faut l'avoir déjà vu. Simulons quatre jeux de données qui en ont chacun un, et ajustons-leur une droite.
 
 # %% tags=["folded"]
+# Quatre jeux de données simulées.
 generator = np.random.default_rng(0)
 x, noise = generator.uniform(0, 4, size=120), generator.normal(size=120)
 flawed = {
@@ -227,6 +232,7 @@ flawed = {
 fits = [vt.lm("y ~ x", pd.DataFrame({"x": a, "y": b})) for a, b in flawed.values()]
 
 # %% tags=["slide", "folded"]
+# Pour chacun, le graphique qui révèle son défaut.
 curved, skewed, funnel, pulled = fits
 normal = stats.norm.ppf((np.arange(120) + 0.5) / 120)
 r = [fit.get_influence().resid_studentized_internal for fit in fits]  # résidus standardisés
@@ -259,7 +265,7 @@ figure
 bic_model.plot()
 
 # %% [markdown]
-# La courbe orange est une moyenne locale ; ne la suivez pas là où les points sont rares. Là où ils sont nombreux, on ne voit ni courbure nette ni entonnoir marqué, et le graphique de normalité suit assez bien la droite. Deux lignes mériteraient un coup de fil au laboratoire : la 42, dont le résidu standardisé est sous −3, et la 51, dont le levier est énorme.
+# La courbe orange est une moyenne locale ; ne la suivez pas là où les points sont rares. Là où ils sont nombreux, on ne voit ni courbure nette ni entonnoir marqué, et le graphique de normalité suit assez bien la droite. Les nombres sont des numéros de lignes. Trois d'entre elles mériteraient un coup de fil au laboratoire : la 42, dont le résidu standardisé est sous −3 ; la 51, dont le levier est énorme ; et la 66, qui cumule un fort levier et un assez grand résidu.
 #
 # Mais souvenez-vous : **les lignes d'`immuno` sont reconstruites**. Les coefficients et les tests sont ceux de la vraie expérience ; ces nuages de points, non. Ils vous entraînent à lire, et ne valident rien.
 #
@@ -272,7 +278,7 @@ hitters = vt.load_data("hitters")
 vt.lm("CHits ~ CAtBat", hitters).plot()
 
 # %% [markdown]
-# Regardez les deux graphiques de gauche. Quel est le défaut le plus net : `"courbure"`, `"variance"` ou `"aucun"` ?
+# Regardez les deux graphiques de gauche. Quel est le défaut le plus net : `"courbure"`, `"variance"` ou `"aucun"` ? Vous chiffrerez votre impression à l'exercice 7.9.
 
 # %%
 # <solution>
@@ -288,10 +294,10 @@ vt.exercise("7.4").check(flaw)
 #
 # Un test suppose le modèle choisi **avant** de voir les données. Or nous avons gardé ces variables **parce qu'elles s'ajustaient bien**.
 #
-# Que donne la même démarche sur du pur bruit ?
+# Simulons 100 études de **pur bruit**. Combien de fois le test global sera-t-il significatif à 5 %, sans sélection, puis après ?
 
 # %% [markdown]
-# Simulons 100 études où la réponse ne dépend d'**aucune** des 20 variables (`coef=[]`). Dans chacune, faisons le test global de Fisher à 5 %, d'abord sur le modèle complet, puis sur le modèle choisi par l'AIC. Un test honnête se trompe environ 5 fois sur 100. Sa p-valeur est dans `f_pvalue` ; ajouter une comparaison à un compteur l'augmente de 1 quand elle est vraie.
+# La réponse ne dépend d'**aucune** des 20 variables (`coef=[]`). Dans chaque étude, nous testons d'abord le modèle complet, puis le modèle choisi par l'AIC ; sans `direction`, `vt.step` cherche dans les deux sens. Un test honnête se trompe environ 5 fois sur 100. Sa p-valeur est dans `f_pvalue`. Enfin, `a += b` abrège `a = a + b`, et une comparaison vraie compte pour 1.
 
 # %% tags=["slide"]
 before = after = 0
@@ -301,7 +307,8 @@ for seed in range(100):
     before += vt.lm("y ~ .", study).f_pvalue < 0.05
     if chosen.terms:  # sans variable retenue, il n'y a rien à tester
         after += chosen.f_pvalue < 0.05
-print(f"Tests significatifs (données simulées) : {before} sans sélection, {after} après.")
+print("Tests significatifs, sur 100 études simulées")
+print(f"Sans sélection : {before} ; après sélection : {after}")
 
 # %% [markdown] tags=["fragment"]
 # Après sélection, les p-valeurs des variables retenues sont **trop petites**.
@@ -325,7 +332,7 @@ print(f"Tests significatifs (données simulées) : {before} sans sélection, {af
 
 # %%
 effects = bic_model.params[bic_model.terms] * immuno[bic_model.terms].std()
-effects.round(2).to_frame("Variation d'IFNg pour un écart type de plus")
+effects.round(2).to_frame("Variation d'IFNg par écart type (données reconstruites)")
 
 # %% [markdown]
 # > **Un exemple de conclusion.** Sur 100 expériences, nous avons cherché lesquels de cinq signaux sont associés à la sécrétion d'IFNg. Selon le BIC, la recherche exhaustive et les recherches pas à pas retiennent toutes IL12, IL4 et IL6. L'AIC y ajoute IL5, que nous écartons par parcimonie (test de Fisher, p-valeur de 0,147).
@@ -368,7 +375,7 @@ players = hitters.dropna()
 print(len(players), "lignes complètes")
 
 # %% [markdown]
-# Les trois facteurs ont deux modalités : chacun coûtera un coefficient. Le salaire manque pour 59 joueurs, et `dropna` garde les 263 autres. Ceux que l'on écarte ressemblent-ils à ceux que l'on garde ? `np.where` est le `ifelse` de R, et `groupby` fait un calcul par groupe.
+# `isna` repère les valeurs manquantes, comme `is.na`, et `select_dtypes` trie les colonnes par type. Les trois facteurs ont deux modalités : chacun coûtera un coefficient. Le salaire manque pour 59 joueurs, et `dropna` garde les 263 autres. Ceux que l'on écarte ressemblent-ils à ceux que l'on garde ? `np.where` est le `ifelse` de R, et `groupby` fait un calcul par groupe.
 
 # %%
 status = np.where(hitters["Salary"].isna(), "salaire inconnu", "salaire connu")
@@ -400,7 +407,8 @@ vt.exercise("7.5").check(common_rows)
 
 # %% tags=["fragment"]
 subsets = vt.regsubsets("Salary ~ .", players, nbest=5)
-for name, label in {"bic": "BIC", "cp": "Cp", "adj_r2": "R² ajusté"}.items():
+criteria = {"bic": "BIC", "cp": "Cp", "adj_r2": "R² ajusté"}
+for name, label in criteria.items():
     print(f"Le {label} retient {len(subsets.best(name))} variables")
 
 # %% [markdown]
@@ -416,7 +424,8 @@ for name, label in {"bic": "BIC", "cp": "Cp", "adj_r2": "R² ajusté"}.items():
 vt.explore(subsets, criterion="bic")
 
 # %% tags=["folded"]
-headers = {"size": "Taille", "terms": "Variables", "adj_r2": "R² ajusté", "cp": "Cp", "bic": "BIC"}
+# Le meilleur modèle de chaque taille, de 6 à 11.
+headers = {"size": "Taille", "adj_r2": "R² ajusté", "cp": "Cp", "bic": "BIC"}
 leaders = subsets.table.drop_duplicates("size").rename(columns=headers)
 leaders.set_index("Taille").loc[6:11, ["R² ajusté", "Cp", "BIC"]].round(3)
 
@@ -431,7 +440,8 @@ leaders.set_index("Taille").loc[6:11, ["R² ajusté", "Cp", "BIC"]].round(3)
 for start, label in {"null": "nul", "full": "complet"}.items():
     path = vt.step("Salary ~ .", players, criterion="BIC", start=start)
     print(f"Depuis le modèle {label} :", ", ".join(sorted(path.terms)))
-    print(f"  BIC de step : {path.value:.3f} ; de regsubsets : {vt.bic(path.model):.3f}")
+    print(f"  BIC de step       : {path.value:.3f}")
+    print(f"  BIC de regsubsets : {vt.bic(path.model):.3f}")
 
 # %% [markdown] tags=["fragment"]
 # **Un modèle, deux BIC** : `step` et `regsubsets` n'ont pas la même échelle. Ne comparez jamais un nombre de l'un à un nombre de l'autre.
@@ -454,12 +464,12 @@ vt.drop1(path.model, criterion="BIC")
 subsets.model("bic").plot()
 
 # %% [markdown]
-# Vous reconnaissez deux des défauts de la section 3 : un **entonnoir**, et une **queue** qui décolle à droite. Le modèle se trompe peu sur les petits salaires et beaucoup sur les gros. C'est naturel : une augmentation se négocie en pourcentage. Le logarithme transforme justement les pourcentages en écarts constants.
+# Vous reconnaissez deux des défauts de la section 3 : un **entonnoir**, et une **queue** qui décolle à droite. Le joueur 217 mis à part, le modèle se trompe peu quand il prédit un petit salaire, et beaucoup quand il en prédit un gros. C'est naturel : une augmentation se négocie en pourcentage. Le logarithme transforme justement les pourcentages en écarts constants.
 
 # %% [markdown] tags=["slide"]
 # ### Étape 4 · Corriger, et recommencer
 #
-# La réponse change : on **refait la sélection**.
+# Contre l'entonnoir, le logarithme. On **refait la sélection**.
 
 # %% tags=["fragment"]
 log_model = vt.regsubsets("log(Salary) ~ .", players).model("bic")
@@ -481,6 +491,7 @@ log_model.plot()
 # Pour le savoir, on trace les résidus en fonction de chaque variable. Voici l'ancienneté.
 
 # %% tags=["slide", "folded"]
+# Le dessin des résidus selon l'ancienneté.
 figure, axes = vt.figure()
 axes.plot(players["Years"], log_model.resid, ".", alpha=0.6)
 axes.plot(log_model.resid.groupby(players["Years"]).median(), label="Médiane par ancienneté")
@@ -500,10 +511,15 @@ figure
 scope = "log(Salary) ~ . - Years + log(Years)"
 podium = vt.regsubsets(scope, players, nbest=3).table.nsmallest(4, "bic")
 print(f"BIC précédent : {vt.bic(log_model):.1f}")
-podium[["size", "terms", "bic"]].round(1).rename(columns=headers)
+podium.index = [" + ".join(terms) for terms in podium["terms"]]
+podium["bic"].round(1).to_frame("BIC")
 
 # %% [markdown]
-# La réponse est la même qu'à l'instant, donc les BIC se comparent : on gagne plus de 50 points. **Bien écrire une variable a rapporté bien plus que d'hésiter entre les premiers du classement**, qui se tiennent en un point. Comme pour `immuno`, prenons le plus simple d'entre eux, et comparons-le au modèle complet.
+# La réponse est la même qu'à l'instant, donc les BIC se comparent : on gagne plus de 50 points. **Bien écrire une variable a rapporté bien plus que d'hésiter entre les premiers du classement**, qui se tiennent en un point.
+#
+# ### Le plus simple des quatre
+#
+# Comme pour `immuno`, prenons le plus simple, et comparons-le au modèle complet.
 
 # %% tags=["slide"]
 final = vt.lm("log(Salary) ~ Runs + PutOuts + log(Years)", players)
@@ -549,7 +565,7 @@ vt.exercise("7.6").check(increase)
 # %% [markdown] tags=["slide"]
 # ### Étape 5 · Conclure
 #
-# Traduisons les coefficients en effets que tout le monde peut comprendre. Doubler l'ancienneté ajoute $\hat\alpha \ln 2$ au logarithme, donc multiplie le salaire par $2^{\hat\alpha}$.
+# Revenons au modèle `final`, et traduisons ses coefficients en effets que tout le monde peut comprendre. Doubler l'ancienneté ajoute $\hat\alpha \ln 2$ au logarithme, donc multiplie le salaire par $2^{\hat\alpha}$.
 
 # %% tags=["fragment", "output-only"]
 print(f"Ancienneté doublée : salaire × {2 ** final.params['log(Years)']:.2f}")
@@ -576,6 +592,52 @@ vt.exercise("7.7").check(selected)
 
 # %% [markdown] tags=["solution"]
 # Il reste 330 jours. Le BIC ne garderait que la température, l'humidité et l'altitude de l'inversion ; l'AIC ajoute le gradient de pression et la visibilité. Votre conclusion doit signaler une limite que les quatre graphiques ne montrent pas : des jours consécutifs ne sont sans doute pas indépendants.
+
+# %% [markdown]
+# ## 7. Pour vous entraîner
+#
+# ### Exercice 7.8 · Du tableau au test
+#
+# Dans une étude fictive, quatre modèles ont été ajustés sur les mêmes 60 lignes. `region` est un facteur à quatre modalités ; les autres variables sont numériques.
+#
+# | Modèle | SCR |
+# |:--|--:|
+# | `y ~ x1 + x2` | 300 |
+# | `y ~ x3 + x1` | 280 |
+# | `y ~ x1 + region + x4 + x3` | 220 |
+# | `log(y) ~ x1 + x2 + x3` | 9 |
+#
+# Un seul test de Fisher est possible entre deux de ces modèles. Calculez sa statistique $T_n$. Attention : dans la formule de la section 2, $q_0$ et $q_1$ comptent en réalité des **coefficients**, constante exclue.
+
+# %%
+# <solution>
+statistic = ((280 - 220) / (6 - 2)) / (220 / (60 - 6 - 1))
+# </solution>
+vt.exercise("7.8").check(statistic)
+
+# %% [markdown] tags=["solution"]
+# Seul le deuxième modèle est emboîté dans un autre, le troisième : celui-ci n'a pas `x2`, ce qui exclut le premier, et le dernier change de réponse. On teste quatre coefficients, un pour `x4` et trois pour `region`, et il reste 53 degrés de liberté.
+
+# %% [markdown]
+# ### Exercice 7.9 · Chiffrer un diagnostic
+#
+# Coupez les joueurs de `hitters` en deux groupes : ceux dont la valeur ajustée dépasse la médiane des valeurs ajustées, et les autres. Divisez l'écart type des résidus du premier groupe par celui du second. Si la variance est constante, ce rapport est proche de 1.
+#
+# Donnez une liste de deux rapports : celui du modèle de l'exercice 7.4, `CHits ~ CAtBat`, puis celui de `log(CHits) ~ log(CAtBat)`. Le logarithme règle-t-il le problème ?
+
+# %%
+# <solution>
+ratios = []
+for formula in ["CHits ~ CAtBat", "log(CHits) ~ log(CAtBat)"]:
+    fit = vt.lm(formula, hitters)
+    high = fit.fittedvalues > fit.fittedvalues.median()
+    ratios.append(fit.resid[high].std() / fit.resid[~high].std())  # ~ signifie « non »
+print(np.round(ratios, 2))
+# </solution>
+vt.exercise("7.9").check(ratios)
+
+# %% [markdown] tags=["solution"]
+# Les résidus sont 4,21 fois plus dispersés à droite qu'à gauche. Après le logarithme, le rapport tombe à 0,68 : le défaut est bien moindre, mais l'entonnoir s'est **retourné**, car un coup sûr de plus ou de moins pèse lourd, en pourcentage, dans une carrière très courte. Une transformation se vérifie toujours sur les résidus. Pour une réponse qui est un comptage, la leçon 9 proposera un autre modèle.
 
 # %% [markdown] tags=["slide"]
 # ## À retenir

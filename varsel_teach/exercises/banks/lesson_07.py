@@ -1,5 +1,6 @@
 """Lesson 7: the final choice."""
 
+from collections.abc import Callable
 from math import exp
 
 import pandas as pd
@@ -9,10 +10,10 @@ from varsel_teach.data.bundled import load_data
 from varsel_teach.data.simulation import simulate
 from varsel_teach.exercises.bank import Bank
 from varsel_teach.exercises.function import Function
-from varsel_teach.exercises.numeric import Number
+from varsel_teach.exercises.numeric import Number, Numbers
 from varsel_teach.exercises.verbal import Choice, Terms
 from varsel_teach.models.comparison import anova
-from varsel_teach.models.fitting import lm
+from varsel_teach.models.fitting import Fit, lm
 from varsel_teach.selection.subsets import regsubsets
 
 bank = Bank()
@@ -49,6 +50,10 @@ def repaired_p_value() -> Number:
             (wrong.cdf(fisher), "Les deux erreurs sont encore là : le côté, et les ddl."),
             (right.cdf(fisher), "Les ddl sont justes, mais c'est l'aire à gauche de F."),
             (wrong.sf(fisher), "Le côté est le bon ; ces ddl sont ceux du petit modèle."),
+            (
+                stats.f.sf(fisher, large, n - large - 1),
+                "Les premiers ddl comptent les coefficients testés, pas tous ceux du grand modèle.",
+            ),
             (
                 stats.f.sf(fisher, large - small, n - large),
                 "Presque : la constante coûte aussi un degré de liberté.",
@@ -154,6 +159,7 @@ def salary_increase() -> Number:
             (100 * factor, "C'est le nouveau salaire en % de l'ancien ; on demande la hausse."),
             (30 * 100 * (exp(slope) - 1), "Les pourcentages se composent, sans s'additionner."),
         ],
+        tolerance=2e-3,  # the coefficient may be copied from the printed table
     )
 
 
@@ -176,6 +182,76 @@ def ozone_study() -> Terms:
             ),
             (regsubsets(f"ozone {scope}", ozone).best("aic"), "Il manque le logarithme."),
         ],
+    )
+
+
+@bank.exercise(
+    "7.8",
+    "Cherchez un modèle dont tous les termes sont dans un autre, avec la même réponse.",
+    "Un facteur à K modalités apporte K − 1 coefficients : comptez-les dans les deux ddl.",
+)
+def statistic_from_a_table() -> Number:
+    n, levels, large_rss, nested_rss, other_rss = 60, 4, 220, 280, 300
+
+    def degrees(factor_columns: int) -> tuple[int, int]:
+        small, large = 2, 3 + factor_columns
+        return large - small, n - large - 1
+
+    def fisher(small_rss: float, factor_columns: int) -> float:
+        tested, residual = degrees(factor_columns)
+        return (small_rss - large_rss) / tested / (large_rss / residual)
+
+    right = fisher(nested_rss, levels - 1)
+    return Number(
+        right,
+        [
+            (
+                fisher(nested_rss, 1),
+                "C'est le bon couple, mais region vaut plusieurs coefficients.",
+            ),
+            (fisher(nested_rss, levels), "La modalité de référence n'a pas de coefficient."),
+            *(
+                (fisher(other_rss, columns), "Ces modèles ne sont pas emboîtés : cherchez x2.")
+                for columns in (1, levels - 1, levels)
+            ),
+            (
+                stats.f.sf(right, *degrees(levels - 1)),
+                "C'est la bonne p-valeur ; on demande la statistique.",
+            ),
+        ],
+    )
+
+
+@bank.exercise(
+    "7.9",
+    "high = fit.fittedvalues > fit.fittedvalues.median() désigne le premier groupe.",
+    "Ses résidus sont fit.resid[high], et ceux du second fit.resid[~high] ; .std() donne un "
+    "écart type.",
+)
+def spread_ratios() -> Numbers:
+    hitters = load_data("hitters")
+    fits = [lm(formula, hitters) for formula in ("CHits ~ CAtBat", "log(CHits) ~ log(CAtBat)")]
+
+    def ratios(split: Callable[[Fit], pd.Series]) -> pd.Series:
+        spreads = [fit.resid.groupby(split(fit)).std() for fit in fits]
+        return pd.Series([spread[True] / spread[False] for spread in spreads])
+
+    right = ratios(lambda fit: fit.fittedvalues > fit.fittedvalues.median())
+    return Numbers(
+        right,
+        [
+            (right**2, "Ce sont des rapports de variances ; on demande des écarts types."),
+            (1 / right, "Les rapports sont à l'envers."),
+            (
+                ratios(lambda fit: fit.fittedvalues > fit.fittedvalues.mean()),
+                "Vous coupez à la moyenne des valeurs ajustées ; on demande leur médiane.",
+            ),
+            (
+                ratios(lambda fit: fit.resid > fit.resid.median()),
+                "Les groupes se font d'après les valeurs ajustées, pas d'après les résidus.",
+            ),
+        ],
+        tolerance=3e-2,  # two players sit on the median, and may be put on either side
     )
 
 
