@@ -149,3 +149,9 @@ def test_missing_or_oversized_file(read, tmp_path, monkeypatch):
 def test_missing_values_among_plain_numbers(read, missing):
     table = read(f"a;b\n1,5;1\n{missing};2\n0;3\n", na_values=[-999])
     np.testing.assert_array_equal(table["a"], [1.5, np.nan, 0])
+
+
+@pytest.mark.parametrize("amount", ["{} €", "€ {}", "${}", "{}$", "£{}"])
+def test_a_currency_sign_on_either_side(read, amount):
+    table = read(f"prix;n\n{amount.format('4,5')};1\n{amount.format(30)};2\n")
+    assert table["prix"].tolist() == [4.5, 30]

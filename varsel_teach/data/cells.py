@@ -25,7 +25,7 @@ NUMBER = re.compile(
     rf"|{_GROUPED % ','}(?:\.\d+)?|{_GROUPED % '[.]'}(?:,\d+)?|Inf|inf)",
     re.ASCII,
 )
-_UNIT = re.compile(r"\s*([%€])$")
+_UNIT = re.compile(r"^[€$£]\s*|\s*[%€$£]$")
 _CODE = re.compile(r"^(?:0\d+|2[AB]\d*|\d{16,})$", re.MULTILINE)
 # 1,234 and 1.234 may be thousands; 0,234 and 1,23 may not.
 _MAYBE_THOUSANDS = {mark: re.compile(rf"[-+−]?{_GROUPED % re.escape(mark)}") for mark in ".,"}
@@ -117,7 +117,7 @@ def parse_column(name: str, cells: list[str], conventions: Conventions) -> pd.Se
     present = [cell for cell in reversed(line_of) if cell not in conventions.missing]
     if present and all(cell.casefold() in _BOOLEANS for cell in present):
         return pd.Series([_BOOLEANS.get(cell.casefold()) for cell in cells])
-    units = {unit for cell in present for unit in _UNIT.findall(cell)}
+    units = {unit.strip() for cell in present for unit in _UNIT.findall(cell)}
     bare = {cell: _UNIT.sub("", cell) if len(units) == 1 else cell for cell in present}
     numbers = {cell: text for cell, text in bare.items() if NUMBER.fullmatch(text)}
     strays = {
