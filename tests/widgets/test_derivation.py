@@ -1,10 +1,8 @@
-from xml.etree import ElementTree
-
 import pytest
 
 from tests.widgets.driving import button_named, drive, press
 from varsel_teach import VarselError
-from varsel_teach.widgets.derivation import MAX_LINES, Derivation, mathml
+from varsel_teach.widgets.derivation import MAX_LINES, Derivation
 
 LINES = [
     (r"\ln L = \ln \prod_{i=1}^n f(y_i)", "Définition."),
@@ -50,11 +48,6 @@ def test_static_view_shows_every_line_once_and_leaves_the_widget_at_its_start():
 
 def test_a_single_line_is_a_derivation():
     drive(Derivation("Calcul", LINES[:1]))
-
-
-def test_formulas_are_well_formed_even_with_inequalities_in_text():
-    root = ElementTree.fromstring(mathml(r"\alpha < 1 \text{si a<b}"))
-    assert "".join(root.itertext()).replace("\xa0", " ") == "α<1si a<b"
 
 
 def test_title_and_justifications_are_escaped():

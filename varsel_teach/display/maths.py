@@ -17,6 +17,7 @@ def mathml(latex: str, display: str = "inline", large: bool = False) -> str:
         # The converter knows amsmath's align, but not its inner twin.
         source = latex.replace("{aligned}", "{align*}")
         source = re.sub(r"(\\math(?:cal|bb|bf|rm)) +(\w)", r"\1{\2}", source)  # it needs braces
+        source = re.sub(r"\\[Bb]igg?[lr]?(?![a-zA-Z])", "", source)  # misplaces what follows
         root = convert_to_element(source, display="block" if large else display)
     except Exception as error:  # latex2mathml's errors have no common base class
         raise VarselError(f"{unreadable} : vérifiez les accolades et les indices.") from error
@@ -32,6 +33,12 @@ def mathml(latex: str, display: str = "inline", large: bool = False) -> str:
             element.set("stretchy", "false")  # stretched, a bar vanishes and a norm goes lopsided
         if text == "&#x0007C;":  # an absolute value, which would be spaced like a relation
             element.attrib.update(lspace="0", rspace="0")
+        if element.tag == "mrow" and [child.text for child in element] == ["&#x0002C;"]:
+            element[0].attrib.update(lspace="0", rspace="0")  # {,} is the decimal comma
+        if element.tag == "mi" and text == "&#x0007E;":
+            element.tag, element.text = "mo", "∼"
+        if element.tag == "menclose":  # \boxed, which Chromium would not draw
+            element.tag, element.attrib = "mrow", {"style": "border:1px solid;padding:.25em"}
         if element.tag == "mi" and len(text) > 1 and text.isalpha():
             element.tag = "mo"  # ln, exp: as identifiers they would touch their neighbours
             element.attrib.update(lspace="0.17em", rspace="0.1em")
