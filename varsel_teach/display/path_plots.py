@@ -17,8 +17,8 @@ from varsel_teach.selection.path import StepPath
 MAX_PANELS = 9
 
 
-def _label_moves(axes: Axes, path: StepPath) -> None:
-    labels = ["départ", *map(literal, path.moves)]
+def _label_moves(axes: Axes, path: StepPath, *last: str) -> None:
+    labels = ["départ", *map(literal, path.moves), *last]
     slanted = sum(map(len, labels)) > 55
     axes.set_xticks(range(len(labels)), labels, rotation=50 * slanted)
     if slanted:
@@ -32,7 +32,7 @@ def criterion_plot(path: StepPath) -> Figure:
         label = "candidats examinés" if rank == 1 else None
         axes.plot([rank] * len(step.values), step.values, "o", color=GREY, mfc="none", label=label)
     axes.plot([step.value for step in path.steps], "o-", color=BLUE, label="modèle courant")
-    _label_moves(axes, path)
+    _label_moves(axes, path, *["refusés"] * (len(path.steps[-1].candidates) > 0))
     axes.set_ylabel(path.rules.criterion.label)
     axes.set_title(heading(path), fontsize=11)
     axes.legend()

@@ -85,7 +85,7 @@ def format_column(name: object, values: pd.Series) -> list[str]:
         decimals += largest < 1000
     if name in ("value", "aic", "bic", "cp"):
         decimals = max(decimals, 3)
-    return [f"{value:.{decimals}f}" if isfinite(value) else number(value) for value in values]
+    return [f"{value:z.{decimals}f}" if isfinite(value) else number(value) for value in values]
 
 
 class Table:

@@ -26,7 +26,7 @@ def criterion_phrase(step: Step) -> str:
 
 
 def criterion_value(step: Step, value: float) -> str:
-    return f"{value:.4f}" if step.rules.criterion.name == "adj_r2" else f"{value:.3f}"
+    return f"{value:z.4f}" if step.rules.criterion.name == "adj_r2" else f"{value:z.3f}"
 
 
 def heading(path: StepPath) -> str:

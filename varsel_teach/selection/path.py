@@ -169,7 +169,7 @@ class StepPath(Result):
         ):
             notes.append(
                 "La recherche ascendante part ici du modèle complet : elle n'a rien à ajouter. "
-                'Utilisez start="null", ou direction="backward".'
+                'Partez du modèle nul (start="null"), ou descendez (direction="backward").'
             )
         if not design.family.is_gaussian:
             notes += [note for note in self.model.notes if note not in notes]

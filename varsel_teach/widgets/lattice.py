@@ -97,8 +97,7 @@ class Lattice(Explorer):
                 " ".join(labels[t] if short else str(t + 1) for t in sorted(model)) or "constante"
             )
             canvas.text(x, y, name, shift=(0, -2), size=min(12, 165 / len(name)))
-            value = round(values[model], 9) + 0.0  # the null model's adjusted R² can be -1e-16
-            canvas.text(x, y, criterion_value(last, value), shift=(0, 11), size=11)
+            canvas.text(x, y, criterion_value(last, values[model]), shift=(0, 11), size=11)
 
         verdict = f"La recherche examine {len(examined)} modèles sur {len(values)} et "
         reached = sign * (last.value - values[best]) < 1e-9

@@ -143,7 +143,9 @@ class StepThrough(Stepper):
         question = "Quel mouvement améliore le plus le critère ?"
         if self.path.rules.by_tests:
             question = "Quel terme les tests font-ils entrer ou sortir ?"
-        self.feedback = Paragraph(f"{question} Choisissez.", "box")
+        if not len(self.played[0].candidates):
+            question = "Aucun mouvement n'est permis depuis ce modèle : changez de départ."
+        self.feedback = Paragraph(question, "box")
         self.finished = False
         for control in (self.previous, self.next, self.position):
             control.layout.display = "none" if self.playing.value else None
