@@ -28,17 +28,17 @@ from varsel_teach.widgets.projection import Projection
 
 # %% tags=["slide"]
 microsatt = vt.load_data("microsatt")
-path = vt.step("`INRA5.139` ~ .", microsatt, direction="forward", criterion="BIC")
-print(f"{len(path.terms)} variables retenues, R² = {path.model.rsquared:.4f}")
+path = vt.step("INRA5.139 ~ .", microsatt, "forward", criterion="BIC")
+print(f"{len(path.terms)} variables, R² = {path.model.rsquared:.4f}")
 
 # %% [markdown]
 # Un ajustement parfait, et choisi par le sévère BIC ! Avant de nous réjouir, remplaçons la réponse par des nombres tirés au hasard, dans une copie du tableau.
 
 # %% tags=["fragment"]
 fake = microsatt.copy()
-fake["INRA5.139"] = np.random.default_rng(0).normal(size=18)  # réponse simulée
-path = vt.step("`INRA5.139` ~ .", fake, direction="forward", criterion="BIC")
-print(f"Bruit pur : {len(path.terms)} variables retenues, R² = {path.model.rsquared:.4f}")
+fake["INRA5.139"] = np.random.default_rng(0).normal(size=18)  # simulée
+path = vt.step("INRA5.139 ~ .", fake, "forward", criterion="BIC")
+print(f"Bruit : {len(path.terms)} variables, R² = {path.model.rsquared:.4f}")
 
 # %% [markdown] tags=["slide"]
 # ### Pourquoi le BIC ne freine plus
@@ -85,11 +85,11 @@ bottom.set(xlabel="Longueur d'onde (nm)", ylabel="Corrélation\navec l'octane", 
 figure
 
 # %% [markdown]
-# Les 60 spectres se superposent presque, et chacun est une courbe lisse : deux colonnes voisines disent à peu près la même chose. La corrélation la plus forte avec l'octane, négative, se trouve vers 1 210 nm.
+# Les colonnes de `spectra` vont de `nm900` à `nm1700`, une tous les deux nanomètres. Les 60 spectres se superposent presque, et chacun est une courbe lisse : deux colonnes voisines disent à peu près la même chose. La corrélation la plus forte avec l'octane, négative, se trouve vers 1 210 nm.
 #
 # ### Exercice 12.1 · Faire payer le nombre de candidates
 #
-# Un premier remède consiste à alourdir la pénalité : $k = \ln n + 2 \ln p$, où $p$ est le nombre de candidates. Quelles longueurs d'onde la sélection ascendante retient-elle alors sur `gasoline` ?
+# Un premier remède consiste à alourdir la pénalité par coefficient : $k = \ln n + 2 \ln p$, où $p$ est le nombre de candidates. Comme `step` dans R, `vt.step` la reçoit par son argument `k`, à la place de `criterion`. Quelles longueurs d'onde la sélection ascendante retient-elle alors sur `gasoline` ? Donnez les noms des colonnes.
 
 # %%
 # <solution>
@@ -128,17 +128,18 @@ pair = spectra[["nm1208", "nm1360"]]
 model = LinearRegression()
 model.fit(pair, y)
 print("Coefficients :", model.coef_.round(1))
-print("Trois prédictions :", model.predict(pair.head(3)).round(1), "pour", y[:3])
+print("Trois prédictions :", model.predict(pair.head(3)).round(1))
+print("Valeurs observées :", y[:3])
 print(f"R² : {model.score(pair, y):.3f}")
 
 # %% [markdown]
 # `fit` modifie l'objet `model`. Ce qu'il a appris se lit dans des attributs dont le nom **finit par un tiret bas** : `coef_`, `intercept_`.
 #
-# Ce $R^2$ est calculé sur les lignes d'apprentissage. Pour une erreur honnête, `KFold` découpe les lignes en blocs et `cross_val_score` fait la boucle de la leçon 8 : il renvoie un score par bloc. Nous prendrons la racine de l'erreur quadratique moyenne, la **RMSE**, qui s'exprime dans l'unité de `y`. Comme scikit-learn maximise toujours ses scores, il en renvoie l'opposé, d'où le `neg_` et notre signe moins.
+# Le $R^2$ que donne `score` est ici calculé sur les lignes d'apprentissage. Pour une erreur honnête, `KFold` découpe les lignes en blocs et `cross_val_score` fait la boucle de la leçon 8 : il renvoie un score par bloc. Nous prendrons la racine de l'erreur quadratique moyenne, la **RMSE**, qui s'exprime dans l'unité de `y`. Comme scikit-learn maximise toujours ses scores, il en renvoie l'opposé, d'où le `neg_` et notre signe moins.
 
 # %% tags=["slide"]
-folds = KFold(5, shuffle=True, random_state=0)  # les mêmes blocs pour tous les modèles
-SCORE = "neg_root_mean_squared_error"
+folds = KFold(5, shuffle=True, random_state=0)  # toujours les mêmes blocs
+SCORE = "neg_root_mean_squared_error"  # l'opposé de la RMSE
 
 
 def rmse(model, X, y):
@@ -158,8 +159,9 @@ print("Prédire la moyenne :", rmse(DummyRegressor(), X, y).round(2))
 # Un **pipeline** est une suite de transformateurs, terminée par un modèle. La validation croisée le réajuste **en entier** dans chaque bloc.
 
 # %% tags=["fragment"]
-stepwise = make_pipeline(vt.StepwiseSelector("forward", "BIC"), LinearRegression())
-print(f"RMSE du pas à pas sur gasoline : {rmse(stepwise, X, y).mean():.2f}")
+forward = vt.StepwiseSelector("forward", "BIC")
+stepwise = make_pipeline(forward, LinearRegression())
+print(f"RMSE du pas à pas : {rmse(stepwise, X, y).mean():.2f}")
 
 # %% [markdown]
 # `vt.StepwiseSelector` est `vt.step` sous forme de transformateur. Les lignes de test ne participent donc jamais à la sélection : la règle de la leçon 11 est respectée sans écrire de boucle. Cette RMSE de 0,26 sera notre **score à battre**. Et le modèle parfait de `microsatt` ?
@@ -194,18 +196,21 @@ ais = vt.load_data("ais")
 measures = ais.drop(columns=["sex", "sport"])
 
 # %% [markdown] tags=["slide"]
-# ### Quelles mesures distinguent les femmes des hommes ?
+# ### L'ANOVA sur les athlètes
+#
+# Données réelles `ais` : onze mesures du sang, de la graisse et du gabarit. **Lesquelles distinguent les femmes des hommes ?**
 
 # %% tags=["fragment"]
 F, p_values = f_classif(measures, ais["sex"])
-anova = pd.DataFrame({"F": F.round(1), "p-valeur": p_values.round(3)}, index=measures.columns)
+scores = {"F": F.round(1), "p-valeur": p_values.round(3)}
+anova = pd.DataFrame(scores, index=measures.columns)
 anova = anova.sort_values("F", ascending=False)
 anova.T
 
 # %% [markdown]
-# Toutes, sauf `WCC` (p-valeur de 0,371 ; les autres sont si petites qu'elles s'arrondissent à zéro). On garde les **petites** p-valeurs. Mais regardons les corrélations entre les cinq premières.
+# Toutes, sauf `WCC` (p-valeur de 0,371 ; les autres sont si petites qu'elles s'arrondissent à zéro). On garde donc les **grands** $F$, c'est-à-dire les **petites** p-valeurs. Mais regardons les corrélations entre les cinq premières mesures.
 #
-# > **Si vous avez le polycopié.** Le chapitre de V. Zoonekynd sur la grande dimension écrit cette inégalité à l'envers.
+# > **Si vous avez le polycopié.** Le chapitre de V. Zoonekynd sur la grande dimension retient les variables dont la p-valeur dépasse 5 % : c'est l'inverse qu'il faut lire.
 
 # %% [markdown] tags=["slide"]
 # ### Le criblage garde les doublons
@@ -241,7 +246,7 @@ vt.exercise("12.2").check(without_duplicates)
 # %% [markdown] tags=["slide"]
 # ### Cribler dans les blocs
 #
-# Le criblage regarde `y` : sa place est **dans le pipeline**.
+# Le transformateur `SelectKBest` garde les `k` colonnes les mieux notées. Il regarde `y` : sa place est **dans le pipeline**.
 
 # %% tags=["fragment"]
 screening = make_pipeline(SelectKBest(f_regression, k=10), LinearRegression())
@@ -322,13 +327,17 @@ figure
 # %% [markdown] tags=["slide"]
 # ### L'ACP maximise la variance
 #
-# $$\mathrm{Var}(Zw) = w^\top R\, w, \qquad R = \tfrac1n Z^\top Z \text{ (matrice des corrélations).}$$
+# Avec la matrice des corrélations $R = \tfrac1n Z^\top Z$,
+#
+# $$\mathrm{Var}(Zw) = w^\top R\, w.$$
 
 # %% [markdown] tags=["fragment"]
-# Au maximum sous la contrainte $w^\top w = 1$, les deux gradients sont proportionnels : $Rw = \lambda w$.
+# Au maximum sous la contrainte $w^\top w = 1$, les gradients $2Rw$ (variance) et $2w$ (contrainte) sont proportionnels :
+#
+# $$Rw = \lambda w.$$
 
 # %% [markdown] tags=["fragment"]
-# La variance vaut alors $\lambda$ : on prend les **vecteurs propres** de $R$, par valeur propre décroissante.
+# La variance vaut alors $w^\top \lambda w = \lambda$ : on prend les **vecteurs propres** de $R$, par valeur propre décroissante.
 
 # %% [markdown]
 # C'est l'analyse en composantes principales. Les directions sont orthogonales, et les composantes non corrélées. Les valeurs propres ont pour somme $p$ : $\lambda_m / p$ est la part de variance de la composante $m$. Vérifions que `PCA` fait bien ce calcul. Comme elle se contente de centrer, `StandardScaler` réduit d'abord les colonnes ; `eigvalsh` donne les valeurs propres par ordre croissant, et `[::-1]` les retourne.
@@ -341,10 +350,11 @@ Z = StandardScaler().fit_transform(X)
 eigenvalues = np.linalg.eigvalsh(Z.T @ Z / len(Z))[::-1]
 pca = PCA().fit(Z)
 components = pca.transform(Z)
+links = [np.corrcoef(t, y)[0, 1] ** 2 for t in components.T[:4]]
 
 print("À la main   :", (eigenvalues[:4] / 401).round(3))
 print("Avec PCA    :", pca.explained_variance_ratio_[:4].round(3))
-print("R² avec y   :", np.round([np.corrcoef(t, y)[0, 1] ** 2 for t in components.T[:4]], 3))
+print("R² avec y   :", np.round(links, 3))
 
 # %% [markdown]
 # La première composante porte 71,7 % de la variance des spectres, mais n'explique que 8,9 % de celle de l'octane. C'est la troisième, avec 5,2 % de la variance, qui en explique 73,7 %. **Varier beaucoup n'est pas prédire bien** : l'ACP n'a jamais vu `y`.
@@ -416,12 +426,13 @@ from sklearn.model_selection import GridSearchCV
 w1 = Z.T @ (y - y.mean())
 w1 = w1 / np.linalg.norm(w1)
 t1 = Z @ w1
+pls = PLSRegression(n_components=1).fit(X, y)
 
 print(f"R² à la main       : {np.corrcoef(t1, y)[0, 1] ** 2:.3f}")
-print(f"Avec PLSRegression : {PLSRegression(n_components=1).fit(X, y).score(X, y):.3f}")
+print(f"Avec PLSRegression : {pls.score(X, y):.3f}")
 
 # %% [markdown]
-# La première composante de PLS explique 30,5 % de la variance de l'octane, contre 8,9 % pour celle de l'ACP. `PLSRegression` centre et réduit lui-même les colonnes.
+# La première composante de PLS explique 30,5 % de la variance de l'octane, contre 8,9 % pour celle de l'ACP. `np.linalg.norm` calcule la norme d'un vecteur, et `PLSRegression` centre et réduit lui-même les colonnes.
 #
 # ### Exercice 12.5 · La deuxième composante
 #
@@ -448,8 +459,9 @@ vt.exercise("12.5").check(r2)
 # %% tags=["fragment"]
 grid = [1, 2, 3, 4, 5, 6, 8, 12, 20]
 tuned_pcr = GridSearchCV(pcr, {"pca__n_components": grid}, cv=folds, scoring=SCORE)
-tuned_pls = GridSearchCV(PLSRegression(), {"n_components": grid}, cv=folds, scoring=SCORE)
-print(tuned_pcr.fit(X, y).best_params_, tuned_pls.fit(X, y).best_params_)
+tuned_pls = GridSearchCV(pls, {"n_components": grid}, cv=folds, scoring=SCORE)
+print("PCR :", tuned_pcr.fit(X, y).best_params_)
+print("PLS :", tuned_pls.fit(X, y).best_params_)
 
 # %% [markdown]
 # Dans un pipeline, un réglage se désigne par le nom de l'étape en minuscules, **deux** tirets bas, et le nom de l'argument.
@@ -492,6 +504,7 @@ pd.DataFrame(summary).sort_values("RMSE").round(2)
 # ### Réduire n'est pas sélectionner
 
 # %% tags=["fragment", "output-only", "folded"]
+# Les coefficients de PLS et du Lasso, longueur d'onde par longueur d'onde.
 coefficients = {
     "PLS": tuned_pls.best_estimator_.coef_.ravel() * X.std(axis=0),
     "Lasso": models["Lasso"].fit(X, y)[-1].coef_,
@@ -510,7 +523,7 @@ figure
 # %% [markdown]
 # Les deux méthodes s'appuient sur le pic voisin de 1 210 nm. Mais PLS répartit le poids entre les voisines et garde les 401 longueurs d'onde, alors que le Lasso en désigne quelques-unes (les échelles diffèrent). Pour construire un capteur bon marché, c'est le Lasso qu'il faut ; si l'on dispose de tout le spectre, PCR et PLS conviennent aussi.
 #
-# **C'est le bon moment pour une pause.**
+# > **C'est le moment de faire une pause.** Au retour, si le noyau a redémarré, réexécutez les cellules précédentes.
 
 # %% [markdown] tags=["slide"]
 # ## 6. Des directions sans supposer de droite
@@ -555,7 +568,7 @@ Projection()
 # %% [markdown]
 # L'ACP suit le grand axe du nuage, quel que soit le lien : elle ne regarde pas `y`. SIR trouve la verticale, à quelques degrés près, pour la droite comme pour la marche. La première direction de PLS est entre les deux. Avec la parabole, tournez jusqu'à 90° : le lien saute aux yeux, mais les trois moyennes sont confondues et la covariance est presque nulle. Nous y reviendrons.
 #
-# Appliquons SIR aux athlètes, pour expliquer la masse maigre par quatre mesures, centrées et réduites afin que leurs poids soient comparables. `np.array_split` découpe en dix tranches les numéros des lignes triées ; `eigh(B, S)` résout $Bw = \lambda S w$.
+# Appliquons SIR aux athlètes, pour expliquer la masse maigre par quatre mesures, centrées et réduites afin que leurs poids soient comparables. `np.argsort` donne les numéros des lignes triées, comme `order` dans R, et `np.array_split` les découpe en dix tranches. Dans `np.cov`, `fweights` compte chaque moyenne autant de fois que sa tranche a de lignes. Enfin, `eigh(B, S)` résout $Bw = \lambda S w$ ; son premier résultat contient les valeurs propres.
 
 # %%
 from scipy.linalg import eigh
@@ -567,6 +580,8 @@ body = (body - body.mean()) / body.std()
 
 # %% [markdown] tags=["slide"]
 # ### SIR sur les athlètes
+#
+# La masse maigre (`lean`), selon la taille, le poids et les globules (`body`).
 
 # %% tags=["fragment"]
 slices = np.array_split(np.argsort(lean.to_numpy()), 10)
@@ -578,7 +593,7 @@ sir = SIR(lean, body).fit(slice_n=20)  # 20 lignes par tranche
 print("Avec SIR  :", sir.eigs.round(2))
 
 # %% [markdown]
-# Attention : statsmodels attend la réponse **en premier**, à l'inverse de scikit-learn. La première valeur propre, 0,88, domine les autres : une direction porte l'essentiel du lien. Les directions sont les colonnes de `sir.params`. Leur longueur et leur signe sont arbitraires ; fixons-les.
+# Attention : statsmodels attend la réponse **en premier**, à l'inverse de scikit-learn. La première valeur propre, 0,88, domine les autres : une direction porte l'essentiel du lien. Les directions sont les colonnes de `sir.params`. Leur longueur et leur signe sont arbitraires : ramenons la première à la norme 1, et rendons positif son plus gros poids, que `idxmax` repère.
 
 
 # %%
@@ -631,12 +646,14 @@ vt.exercise("12.6").check(largest)
 #
 # On transforme les variables en $z$, centré et de covariance $I$. On prend les vecteurs propres de
 #
-# $$M_{\text{SAVE}} = \sum_h \frac{n_h}{n}\,\big(I - \mathrm{Cov}(z \mid \text{tranche } h)\big)^2,$$
+# $$M_{\text{SAVE}} = \sum_h \frac{n_h}{n}\,\left(I - \mathrm{Cov}(z \mid \text{tranche } h)\right)^2,$$
 #
 # $$M_{\text{pHd}} = \frac1n \sum_i (y_i - \overline{y})\, z_i z_i^\top.$$
 
 # %% [markdown]
-# Pour SAVE (*sliced average variance estimation*) : dans une direction sans rapport avec `y`, chaque tranche a une variance proche de 1, et la matrice est presque nulle. Pour pHd (*principal Hessian directions*) : si les variables sont gaussiennes, la matrice estime la moyenne des dérivées secondes de la fonction de régression ; on classe ses valeurs propres en valeur absolue, car une bosse compte autant qu'un creux. Essayons sur des données **simulées**, avec quatre variables inutiles.
+# Pour SAVE (*sliced average variance estimation*) : dans une direction sans rapport avec `y`, chaque tranche a une variance proche de 1, et la matrice est presque nulle. Pour pHd (*principal Hessian directions*) : si les variables sont gaussiennes, la matrice estime la moyenne des dérivées secondes de la fonction de régression ; on classe ses valeurs propres en valeur absolue, car une bosse compte autant qu'un creux.
+#
+# Essayons sur des données **simulées** : une parabole en $x_1 + x_2$, et quatre variables inutiles. Les trois méthodes s'appellent de la même façon, `SAVE(y, X).fit()` par exemple ; rangées dans un dictionnaire, elles se parcourent en une boucle.
 
 # %%
 cloud = vt.simulate(400, 6, coef=[], seed=0).drop(columns="y")  # données simulées
@@ -662,7 +679,7 @@ figure
 #
 # ### Exercice 12.7 · À chacune son angle mort
 #
-# Voici une réponse simulée en forme de S. Laquelle des trois méthodes retrouve le **moins** bien `index` ? Faites un pronostic, puis vérifiez-le par le calcul. Répondez `"SIR"`, `"SAVE"` ou `"pHd"`.
+# Voici une réponse simulée en forme de S. Laquelle des trois méthodes retrouve le **moins** bien `index` ? Faites un pronostic, puis vérifiez-le par le calcul : pour une direction `w`, la composante est `cloud @ w`, et `index.corr(cloud @ w)` sa corrélation avec `index`. Répondez `"SIR"`, `"SAVE"` ou `"pHd"`.
 
 # %%
 y_s = np.tanh(index) + 0.1 * noise
@@ -707,7 +724,9 @@ for label, (table, response, linear) in cases.items():
         contest.loc[label, name] = index_rmse(method, table, response)
 
 # %% [markdown] tags=["slide"]
-# ### RMSE : une direction, puis une courbe
+# ### Une direction, puis une courbe
+#
+# RMSE en validation croisée d'un polynôme de degré 2 sur la première composante :
 
 # %% tags=["fragment", "output-only"]
 contest.round(2)
@@ -736,7 +755,7 @@ contest.round(2)
 # On alterne : les composantes $T$ étant fixées, un Lasso donne les poids $W$ ; puis on réajuste $T$, dont la norme est bornée.
 
 # %% [markdown]
-# On pourrait « arrondir » une ACP en annulant ses petits poids ; la pénalité le fait en réajustant les autres. Reprenons les onze mesures des athlètes, avec deux composantes. Ici encore, $\lambda$ s'appelle `alpha`.
+# On pourrait « arrondir » une ACP en annulant ses petits poids ; la pénalité le fait en réajustant les autres. Reprenons les onze mesures des athlètes, avec deux composantes. Ici encore, $\lambda$ s'appelle `alpha`. Les poids sont dans `components_`, et `np.vstack` les empile, comme `rbind` dans R.
 
 # %%
 from sklearn.decomposition import SparsePCA
@@ -784,7 +803,7 @@ def bic_gain(column):
 
 
 gains = measures.apply(bic_gain).sort_values(ascending=False)
-gains.round().astype(int).to_frame("Gain de BIC").T
+gains.round().astype(int).to_frame("Gain").T
 
 # %% [markdown]
 # `fit` ne reçoit plus de `y`, et `apply` appelle la fonction sur chaque colonne. Trois variables se détachent : `Bfat`, `SSF` et `Fe`. Dessinons-en deux, ainsi que l'hémoglobine.
@@ -831,7 +850,7 @@ vt.exercise("12.8").check(grouped)
 # Cette permutation conserve les histogrammes, mais détruit les liens entre variables.
 
 # %% [markdown]
-# Nous venons de fabriquer une réponse. Une fausse ligne se trahit par une incohérence, comme un hématocrite élevé avec une hémoglobine basse. Une régression logistique n'y verrait rien, car les deux classes ont les mêmes moyennes. Prenons une **forêt aléatoire**, que la leçon 14 expliquera : il suffit ici de savoir qu'elle détecte les interactions et attribue une importance à chaque variable. Ajoutons une colonne de bruit simulé, qui servira de témoin (`assign` renvoie le tableau avec une colonne en plus).
+# Nous venons de fabriquer une réponse. Une fausse ligne se trahit par une incohérence, comme un hématocrite élevé avec une hémoglobine basse. Une régression logistique n'y verrait rien, car les deux classes ont les mêmes moyennes. Prenons une **forêt aléatoire**, que la leçon 14 expliquera : il suffit ici de savoir qu'elle détecte les interactions et attribue une importance à chaque variable. Ajoutons une colonne de bruit simulé, qui servira de témoin (`assign` renvoie le tableau avec une colonne en plus). `pd.concat` empile les vraies lignes et les fausses, et `np.repeat` écrit la réponse : 202 fois 1, puis 202 fois 0.
 
 # %% tags=["slide"]
 generator = np.random.default_rng(0)
@@ -840,7 +859,8 @@ shuffled = real.apply(generator.permutation)
 both, is_real = pd.concat([real, shuffled]), np.repeat([1, 0], 202)
 
 forest = RandomForestClassifier(n_estimators=100, random_state=0)
-print(f"Lignes bien classées : {cross_val_score(forest, both, is_real, cv=folds).mean():.2f}")
+accuracy = cross_val_score(forest, both, is_real, cv=folds).mean()
+print(f"Lignes bien classées : {accuracy:.2f}")
 
 # %% tags=["slide", "output-only", "folded"]
 importances = pd.Series(forest.fit(both, is_real).feature_importances_, both.columns)
@@ -855,7 +875,7 @@ figure
 # %% [markdown]
 # La forêt reconnaît environ neuf lignes sur dix, contre une sur deux au hasard. `WCC` et `Fe` restent près du témoin : elles sont peu liées aux autres, et l'ACP parcimonieuse les écartait déjà. Le mélange gaussien, lui, retenait `Fe` : chaque méthode répond à sa propre question.
 #
-# Ces choix aident-ils à prédire une réponse qu'ils n'ont pas vue ? Reprenons le sexe des athlètes, avec `percent_right`. `SelectKBest` accepte toute fonction qui reçoit `X` et `y`, et rend une note par colonne : les deux nôtres ignorent `y`. (`permuted` mélange chaque colonne séparément, et `np.vstack` est le `rbind` de R.)
+# Ces choix aident-ils à prédire une réponse qu'ils n'ont pas vue ? Reprenons le sexe des athlètes, avec `percent_right`. `SelectKBest` accepte toute fonction qui reçoit `X` et `y`, et rend une note par colonne : les deux nôtres ignorent `y`. (`permuted` mélange chaque colonne séparément.)
 
 
 # %%

@@ -71,7 +71,7 @@ class Projection(Explorer):
 
     def __init__(self) -> None:
         super().__init__()
-        self.angle = slider("Angle (degrés)", 160, 0, 180)
+        self.angle = slider("Angle (degrés)", 65, 0, 180)
         self.link = menu("Forme du lien", {name: name for name in LINKS}, "droite")
         self.assemble([self.angle, self.link])
 

@@ -35,8 +35,9 @@ def _spectra() -> tuple[np.ndarray, np.ndarray]:
 
 @bank.exercise(
     "12.1",
-    "vt.step accepte une pénalité quelconque : k=..., à la place de criterion.",
     "n est le nombre de lignes, p le nombre de longueurs d'onde ; ln s'écrit np.log.",
+    'Reprenez le premier appel à vt.step de la leçon, avec "octane ~ ." et k=..., puis '
+    "lisez .terms.",
 )
 def heavier_penalty() -> Terms:
     search = partial(step, "octane ~ .", load_data("gasoline"), "forward")
@@ -46,18 +47,23 @@ def heavier_penalty() -> Terms:
         [
             (search(k=log(n)).terms, "C'est le choix du BIC : il manque le terme en ln p."),
             (search().terms, "C'est le choix de l'AIC : transmettez la pénalité avec k=."),
+            (
+                search(k=2 * log(p)).terms,
+                "Pénalité trop légère : il faut ln n et 2 ln p, avec np.log.",
+            ),
         ],
     )
 
 
 def _pruner(
-    strength: Callable[[Any], Any] = np.abs, against_all: bool = False
+    strength: Callable[[Any], Any] = np.abs,
+    rivals: Callable[[list[str], list[str]], list[str]] = lambda kept, seen: kept,
 ) -> Callable[[pd.DataFrame, float], list[str]]:
     def prune(table: pd.DataFrame, threshold: float) -> list[str]:
         links, names = strength(table.corr()), list(table.columns)
         kept: list[str] = []
         for rank, name in enumerate(names):
-            if (links.loc[name, names[:rank] if against_all else kept] < threshold).all():
+            if (links.loc[name, rivals(kept, names[:rank])] < threshold).all():
                 kept.append(name)
         return kept
 
@@ -67,7 +73,8 @@ def _pruner(
 @bank.exercise(
     "12.2",
     "Partez d'une liste vide kept, et parcourez table.columns dans l'ordre.",
-    "Avec links = table.corr().abs(), le test s'écrit (links.loc[name, kept] < threshold).all().",
+    "table.corr().loc[name, kept] donne les corrélations de name avec les colonnes gardées. "
+    "Après une comparaison, .all() dit si elle est vraie partout.",
 )
 def without_duplicates() -> Function:
     chain, opposed = (
@@ -76,12 +83,16 @@ def without_duplicates() -> Function:
     opposed["x2"] *= -1
     return Function(
         _pruner(),
-        [(chain, 0.78), (opposed, 0.5), (chain, 0.99)],
+        [(chain, 0.78), (opposed, 0.5), (chain, 0.99), (chain.iloc[:, [0, 3, 1, 5, 2]], 0.78)],
         [
             (_pruner(np.positive), "Une forte corrélation négative signale aussi un doublon."),
             (
-                _pruner(against_all=True),
+                _pruner(rivals=lambda kept, seen: seen),
                 "Ne comparez qu'aux colonnes gardées : une colonne écartée n'en chasse aucune.",
+            ),
+            (
+                _pruner(rivals=lambda kept, seen: kept[-1:]),
+                "Comparez à toutes les colonnes gardées, pas seulement à la dernière.",
             ),
         ],
         returns=partial(Terms, ordered=True),
@@ -107,6 +118,14 @@ def screening_inside_the_folds() -> Number:
                 "Le criblage voit encore toutes les lignes : il doit entrer dans le pipeline.",
             ),
             (-score(LinearRegression(), x).mean(), "Le criblage a disparu de votre modèle."),
+            (
+                -score(make_pipeline(SelectKBest(k=30), LinearRegression()), x).mean(),
+                "Sans f_regression, SelectKBest prend chaque valeur de y pour une classe.",
+            ),
+            (
+                -score(make_pipeline(SelectKBest(f_regression), LinearRegression()), x).mean(),
+                "C'est l'erreur avec 10 longueurs d'onde : le camarade en essaie 30.",
+            ),
         ],
     )
 
@@ -140,13 +159,21 @@ def components_needed() -> Number:
 def second_pls_component() -> Number:
     x, y = _spectra()
     one, two = (PLSRegression(count).fit(x, y).score(x, y) for count in (1, 2))
-    pcr = make_pipeline(PCA(2), LinearRegression()).fit(scale(x), y)
+    z = scale(x)
+    pcr = make_pipeline(PCA(2), LinearRegression()).fit(z, y)
+    first = z @ z.T @ y / np.linalg.norm(z.T @ y)
+    undivided = z - np.outer(first, first @ z)
+    pair = np.column_stack([first, undivided @ undivided.T @ y])
     return Number(
         two,
         [
+            (
+                LinearRegression().fit(pair, y).score(pair, y),
+                "Dans le calcul des résidus, il manque la division par t1 @ t1.",
+            ),
             (one, "C'est le R² de t1 seule. Sans l'étape des résidus, t2 ne fait que répéter t1."),
             (two - one, "C'est l'apport de t2 seule : régressez y sur les deux composantes."),
-            (pcr.score(scale(x), y), "Ce sont les composantes de l'ACP, pas celles de PLS."),
+            (pcr.score(z, y), "Ce sont les composantes de l'ACP, pas celles de PLS."),
         ],
     )
 
@@ -176,7 +203,8 @@ def four_slices() -> Number:
 @bank.exercise(
     "12.7",
     "Une courbe en S tourne dans un sens, puis dans l'autre. Que vaut sa courbure moyenne ?",
-    "Reprenez le calcul de found avec y_s, puis regardez found.corrwith(index).abs().",
+    "La direction de SIR est first_direction(SIR(y_s, cloud).fit()). Faites de même pour "
+    "SAVE et PHD, et comparez les trois corrélations en valeur absolue.",
 )
 def blind_to_an_s() -> Choice:
     x = simulate(400, 6, coef=[], seed=0).drop(columns="y")
