@@ -49,7 +49,7 @@ windsor = vt.load_data("windsor")
 X = pd.get_dummies(windsor.drop(columns="price"), drop_first=True, dtype=float)
 X["lotsize"] = X["lotsize"] / 1000
 y = np.log(windsor["price"])
-X.head(3)
+X.head(3).T  # les trois premières maisons, une par colonne
 
 # %% [markdown]
 # ### Face au modèle linéaire
@@ -68,7 +68,8 @@ def rmse(model, X, y):
 # %% tags=["slide"]
 linear = make_pipeline(vt.StepwiseSelector(), LinearRegression())
 errors = {"Linéaire sélectionné": rmse(linear, X, y)}
-print(f"RMSE à battre : {errors['Linéaire sélectionné'].mean():.3f}")
+to_beat = errors["Linéaire sélectionné"].mean()
+print(f"RMSE à battre, sur ln(prix) : {to_beat:.3f}")
 
 # %% [markdown]
 # Un écart de 0,215 sur le logarithme, c'est une erreur de l'ordre de 20 % sur le prix. Ce modèle oublie-t-il quelque chose ? Regardons ses résidus.
@@ -176,7 +177,9 @@ for sweep in range(1, 7):
     print(f"Tour {sweep} : SCR = {np.sum((centred - f1 - f2) ** 2):.2f}")
 
 # %% [markdown]
-# Sur ces données simulées, la SCR baisse, puis se stabilise. Ce n'est pas un hasard : chaque mise à jour la minimise par rapport à une courbe, les autres étant fixées. Elle ne peut donc pas remonter, et l'on tend vers les moindres carrés sur toutes les fonctions de base à la fois. Les courbes restent centrées d'elles-mêmes, car notre lisseur conserve la moyenne. L'intérêt de l'algorithme est qu'il accepte d'autres lisseurs, comme une moyenne ou une régression locale ; on recentre alors chaque courbe après l'avoir lissée. Pour un GAM logistique ou de Poisson, on répète un backfitting pondéré, dont les poids sont recalculés à chaque fois.
+# Sur ces données simulées, la SCR baisse, puis se stabilise. Ce n'est pas un hasard : chaque mise à jour la minimise par rapport à une courbe, les autres étant fixées. Elle ne peut donc pas remonter, et l'on tend vers les moindres carrés sur toutes les fonctions de base à la fois. Les courbes restent centrées d'elles-mêmes, car notre lisseur conserve la moyenne.
+#
+# L'intérêt de l'algorithme est qu'il accepte d'autres lisseurs, comme une moyenne ou une régression locale ; on recentre alors chaque courbe après l'avoir lissée. Pour un GAM logistique ou de Poisson, on répète un backfitting pondéré, dont les poids sont recalculés à chaque fois.
 #
 # ### Exercice 13.1 · Trouvez l'erreur
 #
@@ -221,7 +224,10 @@ vt.exercise("13.1").check(backfitting)
 # 2. Faudra-t-il plus ou moins de tours si $x_1$ et $x_2$ sont très corrélées ?
 # 3. Quel modèle obtient-on avec 1 ddl ? Et avec 20, que devient la courbe de $x_3$, qui n'a aucun effet ?
 
-# %% tags=["slide", "output-only"]
+# %% [markdown] tags=["slide"]
+# ### Le backfitting, courbe après courbe
+
+# %% tags=["fragment", "output-only"]
 Backfitting()
 
 # %% [markdown]
@@ -294,7 +300,7 @@ figure
 # %% [markdown]
 # La courbe monte vite pour les petits terrains, puis plus doucement : jusqu'à 10 000 pieds carrés, elle a l'allure d'un **logarithme**. Au-delà, elle repart, mais les maisons (les traits gris) y sont trop rares pour qu'on s'y fie. Le terrain, les salles de bains et la climatisation comptent le plus. Notez que la pénalité ne sélectionne pas : elle redresse une courbe, sans l'annuler.
 #
-# Pour prédire, il faut de nouveau fournir les deux parties. Prenons la première maison, et agrandissons son terrain de 3 000 à 6 000 pieds carrés.
+# Pour prédire, il faut de nouveau fournir les deux parties. Prenons deux fois la première maison, avec `iloc[[0, 0]]`, et donnons-lui un terrain de 3 000, puis de 6 000 pieds carrés.
 
 
 # %%
@@ -308,7 +314,7 @@ print("ln(prix) prédits :", predict_gam(gam, twins).round(3))
 # %% [markdown]
 # ### Exercice 13.2 · Ce que vaut un grand jardin
 #
-# Selon `gam`, par combien le **prix** d'une maison est-il multiplié quand son terrain passe de 7 000 à 10 000 pieds carrés, tout le reste étant égal ?
+# Selon `gam`, par combien le **prix** d'une maison est-il multiplié quand son terrain passe de 7 000 à 10 000 pieds carrés, tout le reste étant égal ? Attention à l'unité de `lotsize` : hors des bornes de la spline, `GLMGam` s'arrête sur une `NotImplementedError`.
 
 # %%
 # <solution>
@@ -363,13 +369,14 @@ print(f"RMSE du GAM : {errors['GAM'].mean():.3f}")
 #
 # Près de $u$, cette fonction multiplie les écarts par $g'(u) = 1/s(u)$, ce qui ramène partout leur écart type à 1 environ. Si $s(u)$ est proportionnel à $u$, $g$ est un logarithme.
 #
-# Ces deux méthodes, comme les deux suivantes, manquent à scikit-learn ; le paquet du cours les fournit avec les mêmes `fit` et `predict`. Donnons-leur le prix **brut**.
+# Ces deux méthodes, comme les deux suivantes, manquent à scikit-learn ; le paquet du cours les fournit avec les mêmes `fit` et `predict`. Après l'ajustement, `theta_` contient $\theta(y_i)$ pour chaque ligne, et `r2_` le $R^2$ de chaque tour, dont le premier ne transforme pas encore la réponse. Donnons-leur le prix **brut**.
 
 # %% tags=["slide"]
 price = windsor["price"]
 ace, avas = Ace().fit(X, price), Avas().fit(X, price)
 print(f"R² sans transformer le prix : {ace.r2_[0]:.2f}")
-print(f"R² d'ACE : {ace.r2_[-1]:.2f} ; d'AVAS : {avas.r2_[-1]:.2f}")
+print(f"R² d'ACE : {ace.r2_[-1]:.2f}")
+print(f"R² d'AVAS : {avas.r2_[-1]:.2f}")
 
 # %% tags=["slide", "output-only", "folded"]
 figure, (left, right) = vt.figure(1, 2, size=(9.5, 3.6))
@@ -493,7 +500,9 @@ vt.exercise("13.4").check(best_knot)
 # > **Élagage.** Retirer un à un les termes, en faisant monter la SCR le moins possible. Parmi ces modèles, garder celui de plus petit **GCV**.
 
 # %% [markdown]
-# Vous reconnaissez une sélection ascendante, puis descendante. Comme la première est gloutonne, on la laisse aller trop loin : jusqu'à 21 termes, ou jusqu'à ce que le $R^2$ gagne moins de 0,001. Sur une variable qui a déjà sa paire, une seule charnière suffit pour un nouveau nœud, l'autre étant redondante. Une indicatrice entre telle quelle. Enfin, avec `max_degree=2`, la nouvelle paire peut être **multipliée** par un terme déjà présent : MARS trouve alors des interactions. Pour une réponse en oui ou non, les mêmes charnières servent de colonnes à une régression logistique.
+# Vous reconnaissez une sélection ascendante, puis descendante. Comme la première est gloutonne, on la laisse aller trop loin : jusqu'à 21 termes, ou jusqu'à ce que le $R^2$ gagne moins de 0,001. Sur une variable qui a déjà sa paire, une seule charnière suffit pour un nouveau nœud, l'autre étant redondante. Une indicatrice entre telle quelle.
+#
+# Avec `max_degree=2`, la nouvelle paire peut être **multipliée** par un terme déjà présent : MARS trouve alors des interactions. Pour une réponse en oui ou non, les mêmes charnières servent de colonnes à une régression logistique.
 
 # %% [markdown] tags=["slide"]
 # ### La validation croisée généralisée
@@ -505,7 +514,7 @@ vt.exercise("13.4").check(best_knot)
 # Les nœuds ont été **choisis sur les données** : chacun coûte $d$ paramètres de plus. On prend $d = 2$, ou 3 avec des interactions.
 
 # %% [markdown]
-# Par convention, on compte $(M-1)/2$ nœuds, un par paire. Malgré son nom, le GCV ne découpe pas les données : c'est une formule, cousine de l'AIC, qui approche l'erreur de la validation croisée à une observation par bloc.
+# Par convention, on compte $(M-1)/2$ nœuds, un par paire de termes, même si certains sont des indicatrices : elles n'ont pas de nœud, mais ont été choisies sur les données, elles aussi. Le paquet R earth compte de la même façon. Malgré son nom, le GCV ne découpe pas les données : c'est une formule, cousine de l'AIC, qui approche l'erreur de la validation croisée à une observation par bloc.
 #
 # ### Exercice 13.5 · Élaguer à la main
 #
@@ -535,7 +544,10 @@ vt.exercise("13.5").check(gcv)
 # 2. La variable `idle` entrera-t-elle pendant la passe avant ? Sera-t-elle dans le modèle retenu ?
 # 3. Allez à la dernière étape. Que devient le modèle si un nœud ne coûte plus rien ?
 
-# %% tags=["slide", "output-only"]
+# %% [markdown] tags=["slide"]
+# ### Les deux passes de MARS
+
+# %% tags=["fragment", "output-only"]
 MarsPasses(Mars(max_terms=11), toy, toy_y)
 
 # %% [markdown]
@@ -655,7 +667,7 @@ vt.exercise("13.7").check(prediction)
 # > **M (maximisation).** Réajuster chaque expert par moindres carrés pondérés par les $r_{ik}$, et chaque porte par une régression logistique pondérée.
 
 # %% [markdown]
-# L'étape E est la formule de Bayes : un expert devient responsable des points qu'il explique bien. À l'étape M, chaque porte apprend à envoyer les points du côté de leurs responsables. La vraisemblance ne baisse jamais, mais le maximum atteint n'est que **local** : on essaie `n_init` départs au hasard. `MixtureOfExperts` ajoute une pénalité ridge, `alpha`, pour empêcher les coefficients de s'emballer ; c'est alors la vraisemblance pénalisée qui monte. Essayons un arbre de profondeur 2 sur quatre régimes simulés.
+# L'étape E est la formule de Bayes : un expert devient responsable des points qu'il explique bien. À l'étape M, chaque porte apprend à envoyer les points du côté de leurs responsables. La vraisemblance ne baisse jamais, mais le maximum atteint n'est que **local** : on essaie `n_init` départs au hasard. `MixtureOfExperts` ajoute une pénalité ridge, `alpha`, pour empêcher les pentes de s'emballer (comme à la leçon 8, les constantes ne sont pas pénalisées) ; c'est alors la vraisemblance pénalisée qui monte. Essayons un arbre de profondeur 2 sur quatre régimes simulés.
 
 # %%
 generator = np.random.default_rng(0)
@@ -678,7 +690,7 @@ right.set(title="Le poids de chaque expert", xlabel="x")
 figure
 
 # %% [markdown]
-# Sans connaître les frontières, EM a confié un régime à chaque expert, et retrouvé à peu près les pentes simulées (−2, −1, 1,5 et 2).
+# Sans connaître les frontières, EM a confié un régime à chaque expert, et retrouvé à peu près les pentes simulées (−2 ; −1 ; 1,5 ; 2).
 
 # %% [markdown] tags=["slide"]
 # ### Y a-t-il plusieurs marchés à Windsor ?
@@ -744,7 +756,7 @@ figure
 # %% [markdown]
 # ACE et AVAS font à peu près jeu égal avec la référence. MARS et les experts font moins bien, surtout dans leur version la plus souple : ils ajoutent plus de variance qu'ils ne retirent de biais. Tous ces écarts sont petits, et changent de signe selon le bloc : un autre découpage pourrait modifier le classement.
 #
-# Le vainqueur a un petit avantage : nous avons choisi son logarithme en regardant toutes les données. Sur d'autres données, la souplesse peut rapporter bien davantage.
+# Le score du vainqueur est un peu optimiste : nous avons choisi son logarithme en regardant toutes les maisons, blocs de test compris. Sur d'autres données, la souplesse peut rapporter bien davantage.
 #
 # ### Exercice 13.8 · Quand la souplesse paie
 #

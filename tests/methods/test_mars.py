@@ -39,6 +39,14 @@ def test_other_models_are_close_to_earths(case):
     assert abs(len(model.best_.terms) - case["size"]) <= 1
 
 
+def test_dummies_pay_for_knots_as_in_earth():
+    windsor = vt.load_data("windsor")
+    dummies = pd.get_dummies(windsor, drop_first=True, dtype=float).filter(like="_yes")
+    best = Mars().fit(dummies, np.log(windsor["price"])).best_
+    assert best.coef == pytest.approx(R["dummies"]["coef"], rel=1e-6)
+    assert best.gcv == pytest.approx(R["dummies"]["gcv"], rel=1e-6)
+
+
 def test_recovers_a_knot_a_dummy_and_nothing_else():
     generator = np.random.default_rng(0)
     data = pd.DataFrame(generator.integers(-10, 10, (300, 2)), columns=["a", "idle"])

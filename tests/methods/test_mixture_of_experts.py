@@ -55,6 +55,23 @@ def test_depth_zero_is_least_squares():
     assert single.predict(X) == pytest.approx(LinearRegression().fit(X, y).predict(X), abs=1e-6)
 
 
+def test_a_heavy_penalty_flattens_the_slopes_and_spares_the_intercepts():
+    generator = np.random.default_rng(0)
+    X, high = generator.normal(size=(300, 1)), np.arange(300) < 60
+    y = 10 * high + generator.normal(size=300)
+    flat = MixtureOfExperts(1, alpha=1e4, n_init=5).fit(X, y)
+    assert flat.coef_ == pytest.approx(0, abs=0.05)
+    assert np.sort(flat.intercept_) == pytest.approx([y[~high].mean(), y[high].mean()], abs=0.01)
+    assert flat.weights(X)[:, flat.intercept_.argmax()] == pytest.approx(high.mean(), abs=0.01)
+
+
+def test_more_experts_than_rows_still_predict_within_the_response():
+    X, y = (values[:20] for values in sample(0))
+    crowded = MixtureOfExperts(6, n_init=1, max_iter=30).fit(X, y)
+    assert np.diff(crowded.history_).min() > -1e-8
+    assert np.abs(crowded.predict(X)).max() < 1.5 * np.abs(y).max()
+
+
 def test_units_change_nothing():
     X, y = sample(0)
     plain = MixtureOfExperts(1, n_init=1).fit(X, y).predict(X)

@@ -16,12 +16,14 @@ mars <- function(y, degree, nk) {
 transforms <- function(fit) list(theta = c(fit$ty), effects = fit$tx)
 windsor <- read.csv("datasets/windsor.csv")
 houses <- model.matrix(price ~ ., windsor)[, -1]
+dummies <- earth::earth(houses[, grep("yes$", colnames(houses))], log(windsor$price))
 
 results <- list(
   earth = as.character(packageVersion("earth")),
   acepack = as.character(packageVersion("acepack")),
   x = x,
   mars = list(mars(additive, 1, 7), mars(product, 2, 7), mars(additive, 1, 21), mars(product, 2, 21)),
+  dummies = list(gcv = dummies$gcv, coef = c(dummies$coefficients)),
   skewed = skewed,
   Ace = transforms(acepack::ace(x, skewed)),
   Avas = transforms(acepack::avas(x, skewed)),

@@ -51,7 +51,10 @@ def basis(terms: Sequence[Term], X: np.ndarray) -> np.ndarray:
 
 
 def gcv(rss: float, n: int, size: int, penalty: float) -> float:
-    """`size` counts the constant; each knot, that is each two other terms, costs `penalty`."""
+    """`size` counts the constant; each knot, that is each two other terms, costs `penalty`.
+
+    As in earth, a dummy pays like a hinge: it has no knot, but it too was chosen on the data.
+    """
     cost = size + penalty * (size - 1) / 2
     return rss / n / (1 - cost / n) ** 2 if cost < n else inf
 

@@ -16,6 +16,8 @@ MAX_DEPTH = 6
 # Each expert also sees one imaginary residual of this variance (y is standardised). Otherwise
 # one that fits a few rows exactly would make the likelihood infinite.
 PRIOR_VARIANCE = 0.1
+# Intercepts are not shrunk. This only keeps them defined in a branch that no row reaches.
+MIN_PENALTY = 1e-8
 MAX_HALVINGS = 20
 
 
@@ -37,7 +39,7 @@ class _Tree:
     gates: np.ndarray
     experts: np.ndarray
     variances: np.ndarray
-    alpha: float
+    ridge: np.ndarray  # the penalty on each column's coefficients
 
     def log_weights(self, design: np.ndarray) -> np.ndarray:
         scores = design @ self.gates.T
@@ -48,12 +50,12 @@ class _Tree:
         squares = (y[:, None] - design @ self.experts.T) ** 2 / self.variances
         joint = self.log_weights(design) - (squares + np.log(2 * np.pi * self.variances)) / 2
         total = np.logaddexp.reduce(joint, axis=1, keepdims=True)
-        penalty = self.alpha * (np.sum(self.gates**2) + np.sum(self.experts**2))
+        penalty = np.sum(np.vstack([self.gates, self.experts]) ** 2 @ self.ridge)
         penalty += np.sum(np.log(self.variances) + PRIOR_VARIANCE / self.variances)
         return np.exp(joint - total), float(total.sum() - penalty / 2)
 
     def maximise(self, design: np.ndarray, y: np.ndarray, shares: np.ndarray) -> None:
-        ridge = self.alpha * np.eye(design.shape[1])
+        ridge = np.diag(self.ridge)
         for expert, weights in enumerate(shares.T):
             weighted = design.T * weights / self.variances[expert]
             self.experts[expert] = np.linalg.solve(weighted @ design + ridge, weighted @ y)
@@ -70,12 +72,12 @@ class _Tree:
         def objective(coef: np.ndarray) -> float:
             scores = design @ coef
             fit = right @ log_expit(scores) + left @ log_expit(-scores)
-            return float(fit - self.alpha * coef @ coef / 2)
+            return float(fit - self.ridge @ coef**2 / 2)
 
         chance, reach = expit(design @ gate), left + right
-        gradient = design.T @ (right - reach * chance) - self.alpha * gate
+        gradient = design.T @ (right - reach * chance) - self.ridge * gate
         hessian = (design.T * reach * chance * (1 - chance)) @ design
-        step = np.linalg.solve(hessian + self.alpha * np.eye(len(gate)), gradient)
+        step = np.linalg.solve(hessian + np.diag(self.ridge), gradient)
         current = objective(gate)
         for halvings in range(MAX_HALVINGS):
             if objective(candidate := gate + step / 2**halvings) >= current:
@@ -87,7 +89,8 @@ class MixtureOfExperts(RegressorMixin, BaseEstimator):
     """Un arbre binaire de portes logistiques, avec une régression linéaire à chaque feuille.
 
     - `depth` : profondeur de l'arbre, qui a 2**depth experts ; 0 donne un modèle linéaire.
-    - `alpha` : pénalité ridge sur les portes et les experts, les données étant réduites.
+    - `alpha` : pénalité ridge sur les pentes des portes et des experts, les données étant
+      réduites ; les constantes ne sont pas pénalisées.
     - `n_init` : nombre de départs au hasard ; on garde le meilleur.
     - `max_iter`, `tol` : EM s'arrête après `max_iter` tours, ou quand la log-vraisemblance
       pénalisée gagne moins de `tol` par observation.
@@ -121,7 +124,7 @@ class MixtureOfExperts(RegressorMixin, BaseEstimator):
             raise VarselError(f"depth vaut au plus {MAX_DEPTH}, soit {2**MAX_DEPTH} experts.")
         require_integer("n_init", self.n_init)
         require_integer("max_iter", self.max_iter)
-        require_between("alpha", self.alpha, 1e-8, inf)
+        require_between("alpha", self.alpha, MIN_PENALTY, inf)
         require_between("tol", self.tol, 0, inf)
         X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=2)
         scaler, centre, scale = StandardScaler().fit(X), y.mean(), y.std() or 1.0
@@ -145,7 +148,8 @@ class MixtureOfExperts(RegressorMixin, BaseEstimator):
         count, width = 2**self.depth, design.shape[1]
         gates = generator.normal(scale=3 / np.sqrt(width), size=(count - 1, width))
         experts = np.zeros((count, width))
-        tree = _Tree(routes(self.depth), gates, experts, np.ones(count), float(self.alpha))
+        ridge = np.array([MIN_PENALTY, *[self.alpha] * (width - 1)])
+        tree = _Tree(routes(self.depth), gates, experts, np.ones(count), ridge)
         shares, previous = tree.expect(design, y)
         history: list[float] = []
         while len(history) < self.max_iter:

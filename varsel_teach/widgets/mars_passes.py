@@ -30,7 +30,8 @@ class MarsPasses(Stepper):
         self.model, self.data = clone(model).fit(X, y), (X, y)
         self.X, self.y = np.asarray(X, float), np.asarray(y, float).ravel()
         label = getattr(X, "attrs", {}).get("label")
-        self.notes = [label] if label else []
+        adjusted = "À gauche, l'effet des autres variables du modèle est retiré de la réponse."
+        self.notes = [f"{label} {adjusted}" if label else adjusted]
         self.variable = menu("Variable", {name: j for j, name in enumerate(self.model.names_)}, 0)
         penalties = {f"{cost:g}": cost for cost in sorted({*PENALTIES, self.model.penalty_})}
         self.penalty = scale("Coût d'un nœud", penalties, self.model.penalty_)

@@ -32,7 +32,7 @@ def _houses() -> tuple[pd.DataFrame, pd.Series]:
 def _backfitting(
     columns: Sequence[np.ndarray], y: np.ndarray, sweeps: int, own: int = 1, others: int = 1
 ) -> np.ndarray:
-    """With the lesson's smoother. `own=0` and `others=0` are the two usual slips."""
+    """With the lesson's smoother. `own=0`, `own=-1` and `others=0` are the usual slips."""
     effects = np.zeros((len(columns), len(y)))
     smoother = make_pipeline(SplineTransformer(n_knots=4), LinearRegression())
     for _ in range(sweeps):
@@ -59,12 +59,17 @@ def repaired_backfitting() -> Function:
                 "Vous lissez encore les résidus ordinaires, sans la courbe à remplacer.",
             ),
             (
+                partial(_backfitting, own=-1),
+                "Gare au signe : vous retirez deux fois la courbe que vous mettez à jour.",
+            ),
+            (
                 partial(_backfitting, others=0),
                 "Chaque courbe ignore les autres : il faut retirer leurs effets avant de lisser.",
             ),
             (
                 lambda columns, y, sweeps: _backfitting(columns, y, 1),
-                "Vous ne faites qu'un tour : vérifiez l'indentation du return.",
+                "C'est le résultat du premier tour. Le return est-il hors des boucles ? "
+                "Retirez-vous aussi les courbes qui viennent après j ?",
             ),
             (
                 lambda columns, y, sweeps: _backfitting(columns, y, sweeps) - y.mean(),
@@ -92,6 +97,7 @@ def garden_premium() -> Number:
         np.exp(large - small),
         [
             (large - small, "C'est l'écart des logarithmes : revenez à l'échelle des prix."),
+            (1 + large - small, "1 + d n'est qu'une approximation de exp(d)."),
             (np.exp(small - large), "Le rapport est inversé : le terrain s'agrandit."),
             (large / small, "C'est le rapport des logarithmes, pas celui des prix."),
             (np.exp(large - small) - 1, "C'est la hausse relative ; on attend le multiplicateur."),
@@ -155,6 +161,11 @@ def best_knot() -> Function:
         [
             (_knot_search(pd.Series.min), "Vous renvoyez la plus petite SCR, et non son nœud."),
             (_knot_search(pd.Series.argmin), "C'est le rang du nœud ; on attend sa valeur."),
+            (
+                _knot_search(lambda scores: scores.index[scores.argmin() - 1]),
+                "Vous êtes décalé d'un rang : cherchez le nœud dans la liste privée de ses "
+                "extrêmes.",
+            ),
             (_knot_search(pd.Series.idxmin, (1,)), "Il faut les deux charnières de la paire."),
         ],
     )
@@ -166,8 +177,9 @@ def best_knot() -> Function:
     "Avec des tableaux numpy, la formule s'écrit une seule fois. N'oubliez pas le carré.",
 )
 def pruning_scores() -> Numbers:
+    models = {9: 40, 7: 43, 5: 49, 3: 80}
+
     def scores(penalty: float) -> np.ndarray:
-        models = {9: 40, 7: 43, 5: 49, 3: 80}
         return np.array([gcv(rss, 60, size, penalty) for size, rss in models.items()])
 
     return Numbers(
@@ -176,6 +188,7 @@ def pruning_scores() -> Numbers:
             (scores(0), "Vous avez pris C = M : les nœuds ont aussi un coût."),
             (scores(4), "Il y a un nœud par paire de termes, pas un par terme."),
             (60 * scores(2), "Au numérateur, la SCR est divisée par n."),
+            (np.sqrt(scores(2) * list(models.values()) / 60), "Le dénominateur est au carré."),
         ],
     )
 
@@ -190,9 +203,16 @@ def local_slope() -> Number:
     hinges = [(h, coef) for term, coef in zip(model.terms, model.coef, strict=True) for h in term]
     lot = [(h, coef) for h, coef in hinges if h.variable == 0]
     active = [(h.sign, coef) for h, coef in lot if h.sign * (5 - h.knot) > 0]
+    slope = sum(sign * coef for sign, coef in active)
     return Number(
-        sum(sign * coef for sign, coef in active),
+        slope,
         [
+            (slope / 1000, "C'est la pente par pied carré ; lotsize compte en milliers."),
+            (
+                sum(coef for h, coef in lot if h.sign > 0),
+                "C'est la pente après le dernier nœud. En 5, h(t − x) n'est pas nulle si t "
+                "dépasse 5.",
+            ),
             (sum(coef for _, coef in active), "h(t − x) diminue quand x augmente : gare au signe."),
             (sum(h.sign * coef for h, coef in lot), "Une des trois charnières est nulle en 5."),
             (
@@ -242,6 +262,11 @@ def missed_by_the_line() -> Terms:
         [
             (flexible, "Ce sont toutes celles de MARS : ôtez celles du modèle linéaire."),
             (set(friedman) - straight, "Le modèle linéaire les écarte, mais MARS les garde-t-il ?"),
+            (
+                [f"x{friedman.columns.get_loc(name)}" for name in flexible - straight],
+                "Avez-vous ajusté sur values ? Ses colonnes sont numérotées à partir de x0 "
+                ": prenez friedman.",
+            ),
         ],
     )
 
