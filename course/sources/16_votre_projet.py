@@ -151,7 +151,7 @@ upload = FileUpload()
 upload
 
 # %% [markdown]
-# **Sur l'exemple.** Il y a 366 lignes, une par jour de 1976, et seule `weekday` est du texte. Pourtant `month` n'est pas une quantité : c'est un code, à 12 valeurs distinctes. Notez aussi les 139 trous de `temp_el_monte`.
+# **Sur l'exemple.** Il y a 366 lignes, une par jour de 1976, et seule `weekday` est du texte. Pourtant `month` n'est pas une quantité : c'est un code, à 12 valeurs distinctes. Notez aussi les 139 trous de `temp_el_monte`. Les autres colonnes décrivent la météo du jour ; celles en `inversion_` concernent la couche d'air chaud qui, en altitude, retient les polluants comme un couvercle. `vt.data_card("ozone")` donne le détail.
 #
 # La cellule suivante récupère le tableau, et rappelle d'où il vient. Pour chaque colonne de nombres, `describe` donne l'effectif (`count`), la moyenne (`mean`), l'écart type (`std`), les quartiles et les valeurs extrêmes : vérifiez ces dernières.
 
@@ -190,13 +190,19 @@ excluded = ["day", "weekday", "temp_el_monte"]  # les colonnes à écarter
 family = "gaussian"  # ou "poisson", ou "binomial"
 groups = "month"  # ou None, si les lignes sont indépendantes
 factors = []  # les colonnes de nombres qui sont des codes
-use_log = True  # modéliser ln(réponse) ? Seulement pour une mesure positive
+use_log = True  # modéliser ln(réponse) ? Pour une mesure positive
 criterion = "BIC"  # ou "AIC"
 
 # %% [markdown]
-# La cellule repliée vérifie ces noms, puis écrit la formule du plus grand modèle. Si, plus bas, un message vous demande de retirer une colonne de la formule, ajoutez-la à `excluded`.
+# La cellule repliée vérifie ces noms, puis écrit la formule du plus grand modèle ; comme dans R, un nom qui contient des espaces ou des symboles y figure entre accents graves. Si, plus bas, un message vous demande de retirer une colonne de la formule, ajoutez-la à `excluded`.
 
 # %% tags=["folded"]
+# Vérifie les réglages, puis écrit la formule.
+if not (isinstance(excluded, list) and isinstance(factors, list)) or isinstance(groups, list):
+    raise vt.VarselError(
+        'Modifiez la cellule RÉGLAGES : excluded et factors sont des listes, comme ["nom"] ou [] ; '
+        "groups est un seul nom, sans crochets, ou None."
+    )
 grouping = [groups] if groups else []
 for name in [response, *excluded, *grouping, *factors]:
     if name not in data:
@@ -300,6 +306,7 @@ vt.exercise("16.4").check(aic_drop)
 # Pour rester lisibles, les figures ne montrent que la réponse, telle qu'elle est modélisée, et les candidates numériques qui lui sont le plus corrélées : quatre pour les nuages, dix au plus pour les corrélations. Ce tri ne sert qu'au dessin ; toutes les candidates participeront à la sélection.
 
 # %% tags=["folded", "slide", "output-only"]
+# Les nuages de points.
 null_model = vt.glm(f"{target} ~ 1", complete, family)
 y = pd.Series(null_model.model.endog, index=complete.index, name=target)
 numeric = complete[candidates].drop(columns=codes).select_dtypes("number")
@@ -312,6 +319,7 @@ except vt.VarselError as error:
     print("Pas de nuages de points.", error)
 
 # %% tags=["folded", "slide", "output-only"]
+# Les corrélations.
 try:
     display(vt.corrplot(ranked.iloc[:, :11]))
 except vt.VarselError as error:
@@ -351,6 +359,10 @@ vt.explore(search)
 
 # %% [markdown]
 # **Sur l'exemple.** `inversion_temp`, deuxième par sa corrélation, n'entre pas : une fois `temp_sandburg` dans le modèle, `inversion_height` apporte davantage. L'AIC, moins sévère, va plus loin que les trois variables du BIC.
+#
+# > **À rédiger · La recherche.** D'où part-elle, quelles variables entrent ou sortent, et pourquoi s'arrête-t-elle ? Retient-elle celles que vous attendiez ?
+# >
+# > *Votre texte.*
 
 # %% [markdown] tags=["slide"]
 # ## 6. Mettre la sélection à l'épreuve
@@ -362,7 +374,7 @@ vt.explore(search)
 # 3. Un **autre échantillon** donnerait-il le même modèle ?
 
 # %% [markdown]
-# La fonction lance les trois recherches pas à pas, la recherche exhaustive et le Lasso. Elle refait chaque sélection dans chaque bloc d'une validation croisée, puis la recherche pas à pas sur 200 échantillons bootstrap (leçon 11). Comptez quelques secondes, et bien plus sur un grand tableau. Elle accepte au plus 500 colonnes ; au-delà, voyez les leçons 8 et 12.
+# La fonction lance les trois recherches pas à pas, la recherche exhaustive et le Lasso. Elle refait chaque sélection dans chaque bloc d'une validation croisée, puis la recherche pas à pas sur 200 échantillons bootstrap (leçon 11). Si vous avez déclaré des groupes, ils restent entiers dans les blocs comme dans les tirages. Comptez quelques secondes, et bien plus sur un grand tableau. Elle accepte au plus 500 colonnes ; au-delà, voyez les leçons 8 et 12.
 #
 # Affiché seul, `analysis` est un long rapport. Regardons-le par morceaux, à commencer par `.table`.
 
@@ -385,7 +397,7 @@ analysis.plot()
 # %% [markdown] tags=["slide"]
 # ### La part d'erreur évitée
 #
-# $$1 - \frac{\text{erreur de la méthode}}{\text{erreur du modèle nul}}$$
+# $$1 - \frac{\text{erreur avec les variables retenues}}{\text{erreur sans aucune variable}}$$
 #
 # Pour une mesure, c'est un $R^2$ calculé **hors échantillon**. Nulle ou négative, elle signifie que la sélection ne prédit pas mieux que la moyenne.
 
@@ -412,6 +424,8 @@ vt.exercise("16.5").check(share)
 analysis.stability.plot()
 
 # %% [markdown]
+# Chaque barre est la part des tirages où la variable est retenue. Le trait à 60 % n'est qu'un repère : en deçà, tenez la variable pour fragile.
+#
 # **Sur l'exemple.** `temp_sandburg` et `inversion_height` sont retenues presque à chaque tirage, `humidity` sept fois sur dix, `visibility` une fois sur trois. La conclusion devra garder cette gradation.
 #
 # > **À rédiger · La sélection.** Sur quoi les méthodes s'accordent-elles ? Leurs écarts d'erreur dépassent-ils une erreur type ? Faites-vous mieux que le modèle nul ? Quelles variables sont fragiles, et ont-elles une doublure ?
@@ -441,7 +455,7 @@ model = analysis.model
 model
 
 # %% [markdown]
-# C'est le modèle de la recherche dans les deux sens. Ses p-valeurs sont trop petites, puisque les mêmes données ont servi à le choisir (leçon 11) ; elles supposent en outre des lignes indépendantes. Passons aux résidus (leçon 7). Pour un comptage, vérifiez aussi la surdispersion (leçon 9) ; pour une réponse à deux modalités, il est normal qu'ils forment deux bandes.
+# C'est le modèle de la recherche dans les deux sens. Ses p-valeurs sont trop petites, puisque les mêmes données ont servi à le choisir (leçon 11) ; elles supposent en outre des lignes indépendantes. Passons aux résidus (leçon 7). Pour une réponse à deux modalités, il est normal qu'ils forment deux bandes ; pour un comptage, vérifiez aussi la surdispersion (leçon 9).
 
 # %% tags=["slide", "output-only"]
 model.plot()
@@ -449,9 +463,17 @@ model.plot()
 # %% [markdown]
 # **Sur l'exemple.** La courbe des résidus est presque plate, et leur dispersion diminue un peu vers la droite. Quelques jours, dont ceux d'indices 318 et 361, sont bien moins pollués que prévu. On les signale, sans les supprimer : rien ne dit que ce sont des erreurs de mesure.
 #
-# Reste la taille des effets. Le tableau donne celui d'une hausse d'un écart type, ou, pour une variable à deux valeurs, du passage de l'une à l'autre. Il se lit comme un facteur multiplicatif avec un logarithme ou une loi de Poisson ; avec `"binomial"`, ce facteur multiplie la cote $\pi/(1-\pi)$, et non la probabilité $\pi$.
+# Reste à mesurer les effets. Le tableau suivant donne celui d'une hausse d'un écart type, ou, pour une variable à deux valeurs, du passage de l'une à l'autre. Une ligne comme `quartier[T.Gare]` compare la modalité `Gare` à celle de référence, qui n'a pas de ligne.
+#
+# Sans logarithme, l'effet s'ajoute à la réponse, dans son unité. Avec un logarithme ou une loi de Poisson, son exponentielle la multiplie ; avec `"binomial"`, ce facteur multiplie la cote $\pi/(1-\pi)$, et non la probabilité $\pi$.
 
-# %% tags=["folded", "slide", "output-only"]
+# %% [markdown] tags=["slide"]
+# ### La taille des effets
+#
+# Une variable augmente d'un écart type, les autres étant fixées : que devient la réponse ?
+
+# %% tags=["folded", "fragment", "output-only"]
+# La taille des effets.
 columns = pd.DataFrame(model.model.exog, columns=model.params.index).drop(columns="Intercept")
 rise = columns.std().where(columns.nunique() > 2, columns.max() - columns.min())
 effects = pd.DataFrame({"Hausse": rise, "Effet": rise * model.params.drop("Intercept")})

@@ -20,6 +20,14 @@ EXAMPLE = ""  # the one name that no file can have
 MAX_DESCRIBED = 60
 PREVIEW_ROWS = 5
 PREVIEW_COLUMNS = 15
+LABEL = "Déposer un fichier"
+# ipywidgets appends a count of files to the button's text, with no option to leave it out. So that
+# text is hidden, and the label redrawn; the second `content` keeps it from being read aloud twice.
+BUTTON_STYLE = (
+    "<style>.jupyter-button.vt-upload{font-size:0}"
+    f'.vt-upload::before{{content:"{LABEL}";content:"{LABEL}"/"";'
+    "font-size:var(--jp-widgets-font-size,13px);display:block}</style>"
+)
 
 
 def _kind(column: pd.Series) -> str:
@@ -62,7 +70,7 @@ class FileUpload(Explorer):
     Les autres arguments (sheet, decimal, na_values…) sont ceux de `read_table`.
     """
 
-    title = "Déposer un fichier"
+    title = LABEL
 
     def __init__(
         self, example: str = "ozone", folder: str | Path = "donnees", **reading: Any
@@ -71,15 +79,17 @@ class FileUpload(Explorer):
         self.example, self.folder, self.reading = example, Path(folder).absolute(), reading
         self._failure = ""
         self.uploader = widgets.FileUpload(
-            description="Déposer un fichier",
+            description=LABEL,
             tooltip="CSV, TSV, TXT, DAT, xlsx, xls ou ods",
             layout={"width": "auto"},
         )
+        self.uploader.add_class("vt-upload")
         chosen = self._remembered()
         self.choice = menu("Données analysées", self._options(chosen), chosen)
         self.uploader.observe(self._receive, "value")
         self.choice.observe(self._choose, "value")
-        self.assemble([self.uploader, self.choice])
+        style = widgets.HTML(BUTTON_STYLE, layout={"display": "none"})
+        self.assemble([self.uploader, self.choice], below=[style])
 
     def _files(self) -> list[str]:
         # Spreadsheets leave lock files, named .~lock… or ~$…, beside an open file.

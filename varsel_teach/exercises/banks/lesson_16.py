@@ -88,6 +88,11 @@ def rows_gained() -> Function:
                 "incomplète.",
             ),
             (left, "C'est le nombre de lignes complètes sans la colonne ; on demande le gain."),
+            (
+                lambda table, name: len(table.dropna()) - left(table, name),
+                "La soustraction est à l'envers : écarter une colonne ne fait jamais perdre "
+                "de ligne.",
+            ),
         ],
     )
 
@@ -112,6 +117,10 @@ def without_leak() -> Terms:
                 search("- LBM - SSF - BMI"),
                 "BMI se calcule avec la balance et la toise, sans la réponse : gardez-le candidat.",
             ),
+            *(
+                (formula, "Bonne formule : lancez la sélection, et donnez ce qu'elle retient.")
+                for formula in ("Bfat ~ . - LBM - SSF", "Bfat ~ . - SSF - LBM")
+            ),
         ],
     )
 
@@ -124,8 +133,8 @@ def without_leak() -> Terms:
 def month_as_factor() -> Number:
     ozone = load_data("ozone")
 
-    def gap(response: str, penalised: str = "AIC") -> float:
-        line, levels = (lm(f"{response} ~ {term}", ozone) for term in ("month", "factor(month)"))
+    def gap(response: str, penalised: str = "AIC", rows: pd.DataFrame = ozone) -> float:
+        line, levels = (lm(f"{response} ~ {term}", rows) for term in ("month", "factor(month)"))
         return float(aic(line) - aic(levels) if penalised == "AIC" else bic(line) - bic(levels))
 
     return Number(
@@ -133,6 +142,14 @@ def month_as_factor() -> Number:
         [
             (gap("ozone"), "La réponse demandée est le logarithme de l'ozone."),
             (gap("log(ozone)", "BIC"), "C'est l'écart de BIC ; on demande celui de l'AIC."),
+            *(
+                (
+                    gap("log(ozone)", rows=table.dropna()),
+                    "Vous perdez des jours où seule la météo manque : ajustez sur le "
+                    "tableau ozone entier.",
+                )
+                for table in (ozone, ozone.drop(columns="temp_el_monte"))
+            ),
         ],
     )
 
