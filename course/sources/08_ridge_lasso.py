@@ -33,7 +33,10 @@ full = vt.lm("lpsa ~ .", train)
 pd.DataFrame({"Estimation": full.params, "Erreur type": full.bse}).drop("Intercept").T.round(2)
 
 # %% [markdown]
-# `lcavol` mesure le volume de la tumeur, et `lcp` son extension à travers la capsule de la prostate ; `vt.data_card("prostate")` décrit les autres colonnes. Le coefficient de `lcp` vaut −0,29, avec une erreur type de 0,15 : il est mal connu, et son signe surprend pour une mesure de la gravité du cancer. Jusqu'ici, nous n'avions que deux choix : le garder tel quel, ou le mettre à zéro. Essayons un troisième : n'y croire qu'**en partie**, et le rapprocher de zéro. On dit qu'on le **rétrécit** (*shrinkage*).
+# `lcavol` mesure le volume de la tumeur, et `lcp` son extension à travers la capsule de la prostate ; `vt.data_card("prostate")` décrit les autres colonnes. Le coefficient de `lcp` vaut −0,29, avec une erreur type de 0,15 : il est mal connu, et son signe surprend pour une mesure de la gravité du cancer.
+
+# %% [markdown] tags=["fragment"]
+# Que faire d'un coefficient mal connu ? Jusqu'ici, nous n'avions que deux choix : le garder tel quel, ou le mettre à zéro. Essayons un troisième : n'y croire qu'**en partie**, et le rapprocher de zéro. On dit qu'on le **rétrécit** (*shrinkage*).
 
 # %% [markdown] tags=["slide"]
 # ### Le biais et la variance
@@ -127,7 +130,8 @@ def ridge(lam):
     return np.linalg.solve(Z.T @ Z / n + lam * np.eye(p), Z.T @ y / n)
 
 
-pd.DataFrame({f"λ = {lam}": ridge(lam) for lam in (0, 0.1, 1, 10)}, index=X.columns).T.round(3)
+by_lambda = {f"λ = {lam}": ridge(lam) for lam in (0, 0.1, 1, 10)}
+pd.DataFrame(by_lambda, index=X.columns).T.round(3)
 
 # %% [markdown]
 # Le coefficient de `lcavol` fond de 0,711 à 0,070. Celui de `lcp` passe de −0,287 à 0,075 pour $\lambda = 1$ : ridge partage l'effet entre variables corrélées, au lieu de les laisser se compenser. Mais **aucun coefficient n'est nul** : ridge ne sélectionne pas.
@@ -172,9 +176,13 @@ vt.exercise("8.2").check(coefficients)
 # | Lasso | $\lvert\alpha_1\rvert + \lvert\alpha_2\rvert \leq t$ | un losange |
 # | Ridge | $\sqrt{\alpha_1^2 + \alpha_2^2} \leq t$ | un disque |
 
+# %% [markdown] tags=["fragment"]
+# Les couples $(\alpha_1, \alpha_2)$ de même SCR forment une **ellipse**, centrée sur les moindres carrés.
+
 # %% [markdown]
-# Les couples $(\alpha_1, \alpha_2)$ de même SCR forment une ellipse (un cercle, sans corrélation), centrée sur la solution des moindres carrés. Gonflez cette ellipse jusqu'à ce qu'elle touche la région permise : le point de contact est la solution.
-#
+# Sans corrélation, c'est un cercle. Gonflez l'ellipse jusqu'à ce qu'elle touche la région permise : le point de contact est la solution. Dans le widget, c'est le point orange, et la croix marque les moindres carrés.
+
+# %% [markdown] tags=["slide"]
 # ### Prédisez, puis essayez
 #
 # 1. Vous allez réduire le budget. Quel coefficient le Lasso annulera-t-il ? À partir de quel $t$ ? Et ridge ?
@@ -294,7 +302,7 @@ def lasso(Z, y, lam):
 vt.exercise("8.4").check(lasso)
 
 # %% [markdown] tags=["solution"]
-# C'est le cœur de `glmnet`, le paquet de référence en R. Il va plus vite en tenant le résidu à jour, en s'arrêtant dès que les coefficients sont stables, et en partant de la solution du $\lambda$ précédent.
+# C'est le cœur du paquet R `glmnet`. Il va plus vite en tenant le résidu à jour, en s'arrêtant dès que les coefficients sont stables, et en partant de la solution du $\lambda$ précédent.
 
 # %% [markdown] tags=["slide"]
 # ## 5. Le chemin des coefficients
@@ -303,7 +311,8 @@ vt.exercise("8.4").check(lasso)
 
 # %% tags=["fragment"]
 path = vt.lasso_path("lpsa ~ .", train)
-(path.coef(0.1).drop("Intercept") * X.std(ddof=0)).to_frame("λ = 0.1").T.round(3)
+rescaled = path.coef(0.1).drop("Intercept") * X.std(ddof=0)
+rescaled.to_frame("λ = 0.1").T.round(3)
 
 # %% [markdown]
 # `path.coef(0.1)` donne les coefficients pour $\lambda = 0{,}1$. Nous les avons multipliés par les écarts types pour que vous puissiez comparer avec votre `lasso(Z, y, 0.1)`. Trois coefficients sont nuls, dont celui de `lcp`. Le **chemin** les montre tous en fonction de $\lambda$.
@@ -339,12 +348,31 @@ vt.exercise("8.5").check(lambda_max)
 # Il annule des coefficients comme le Lasso ($a = 1$), et partage entre variables corrélées comme ridge ($a = 0$). L'argument de `vt.lasso_path` qui règle $a$ s'appelle `alpha` : rien à voir avec nos $\alpha_j$.
 
 # %% [markdown]
-# > **Attention à l'échelle de λ.** `vt.lasso_path` suit `glmnet`. Pour le Lasso, son $\lambda$ est le nôtre. Mais il divise la part ridge de la pénalité par l'écart type de la réponse : pour retrouver notre `ridge(1)`, il faut lui demander $\lambda = s_y$. Ne recopiez jamais un $\lambda$ d'un logiciel à l'autre sans lire sa définition.
+# Pour voir la différence, simulons deux variables presque jumelles (corrélation de 0,99), de vrais coefficients 1 et 1, dans quatre échantillons.
+
+# %% tags=["slide", "output-only"]
+twins = {}
+for seed in (1, 2, 3, 4):
+    data = vt.simulate(50, 2, coef=[1, 1], rho=0.99, seed=seed)
+    for name, a in [("Lasso", 1), ("Elastic net", 0.5)]:
+        coef = vt.lasso_path("y ~ .", data, alpha=a).coef(0.3)
+        twins[name, seed] = coef.drop("Intercept")
+table = pd.DataFrame(twins)[["Lasso", "Elastic net"]]
+table.round(2).rename_axis(columns=["Données simulées", "Échantillon"])
+
+# %% [markdown] tags=["fragment"]
+# Entre deux jumelles, le Lasso favorise **tantôt l'une, tantôt l'autre**, et n'en garde souvent qu'une. L'elastic net ($a = 0{,}5$) partage l'effet.
+
+# %% [markdown]
+# > **Attention à l'échelle de λ.** `vt.lasso_path` suit `glmnet`, le paquet de référence en R. Pour le Lasso, son $\lambda$ est le nôtre. Mais il divise la part ridge de la pénalité par l'écart type de la réponse : pour retrouver notre `ridge(1)`, il faut lui demander $\lambda = s_y$. Ne recopiez jamais un $\lambda$ d'un logiciel à l'autre sans lire sa définition.
 
 # %%
 ridge_path = vt.lasso_path("lpsa ~ .", train, alpha=0)
 converted = ridge_path.coef(1 * y.std()).drop("Intercept") * X.std(ddof=0)
 pd.DataFrame({"à la main": ridge(1), "vt.lasso_path": converted}).T.round(3)
+
+# %% [markdown]
+# Une fois $\lambda$ converti, les deux calculs donnent les mêmes coefficients.
 
 # %% [markdown] tags=["slide"]
 # ## 6. Choisir λ par validation croisée
@@ -383,7 +411,8 @@ for k in range(10):
     squared_errors[folds == k] = (held_out["lpsa"] - predicted) ** 2
 
 seen = np.mean((train["lpsa"] - path.predict(train, 0.1)) ** 2)
-print(f"λ = 0.1 · apprentissage : {seen:.3f} ; validation croisée : {squared_errors.mean():.3f}")
+print(f"Erreur d'apprentissage : {seen:.3f}")
+print(f"Erreur de validation croisée : {squared_errors.mean():.3f}")
 
 # %% [markdown]
 # Sur les lignes qu'il a vues, le modèle se flatte : 0,506, contre 0,614 sur celles qu'il découvre.
@@ -437,7 +466,8 @@ cv.plot()
 
 # %% [markdown]
 # Le minimum, 0,5605, a une erreur type de 0,1165, et le fond de la courbe est presque plat. λ.1se prend le modèle le plus pénalisé parmi ceux qui font à peu près aussi bien : cinq variables au lieu de sept. Préférez λ.min pour prédire, λ.1se pour une liste courte. C'est une règle d'usage, pas un test. (Quand les blocs sont inégaux, comme ici, le calcul pondère chacun par sa taille.)
-#
+
+# %% [markdown] tags=["slide"]
 # ### Prédisez, puis essayez
 #
 # 1. En allant de λ.1se à λ.min, deux variables vont entrer. Le coefficient de `lcavol`, déjà active, va-t-il grandir, diminuer ou rester le même ?
@@ -471,10 +501,10 @@ vt.exercise("8.7").check(lambda_1se)
 # %% [markdown] tags=["slide"]
 # ## 7. Face à la sélection pas à pas
 #
-# Chaque méthode fait **tous** ses choix sur les lignes d'apprentissage, puis prédit celles du test.
+# Chaque méthode fait **tous** ses choix sur les 67 patients d'apprentissage, puis prédit les 30 autres.
 
 # %% [markdown]
-# La fonction ci-dessous renvoie l'erreur quadratique moyenne de six méthodes. `cv.predict(data, "min")` prédit avec λ.min ; `cv.coef` et `cv.terms` s'utilisent de même, et prennent `"1se"` par défaut. Avec `folds=10`, les dix blocs sont tirés au hasard, toujours avec la même graine.
+# La fonction ci-dessous renvoie l'erreur quadratique moyenne de six méthodes. `cv.predict(data, "min")` prédit avec λ.min ; de même, `cv.coef("min")` donne les coefficients, et `cv.terms("min")` les noms des variables actives. Sans cet argument, les trois prennent λ.1se. Avec `folds=10`, les dix blocs sont tirés au hasard, toujours avec la même graine.
 
 
 # %%

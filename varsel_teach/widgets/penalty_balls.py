@@ -6,7 +6,7 @@ import numpy as np
 
 from varsel_teach.display.document import Paragraph, title
 from varsel_teach.display.palette import BLUE, GREEN, GREY, ORANGE
-from varsel_teach.display.svg import INK, Chart
+from varsel_teach.display.svg import Chart
 from varsel_teach.experiments.penalty_balls import CIRCLE, DIAMOND, SIMPLE_SLOPES, Bowl
 from varsel_teach.widgets.base import Explorer, row, slider
 
@@ -27,8 +27,7 @@ def ball_chart(bowl: Bowl, name: str, outline: np.ndarray, best: np.ndarray, col
     touching = bowl.contour(bowl.excess(best))
     chart.line(touching[:, 0], touching[:, 1], ORANGE).points(best[0], best[1], ORANGE, 5)
     chart.text(bowl.bottom[0], bowl.bottom[1], "+", size=20, shift=(0, 6))
-    entries = [("+ moindres carrés", INK), ("● solution", ORANGE)]
-    return chart.legend(entries, "left").html()
+    return chart.html()
 
 
 def verdict(bowl: Bowl, lasso: np.ndarray) -> Paragraph:
@@ -44,6 +43,7 @@ class PenaltyBalls(Explorer):
 
     title = "Le losange du Lasso et le disque de ridge"
     notes = (
+        "Croix : moindres carrés. Point orange : solution. "
         "Exemple fictif : deux variables réduites, dont les régressions simples ont pour pentes "
         f"{SIMPLE_SLOPES[0]} et {SIMPLE_SLOPES[1]}.",
     )

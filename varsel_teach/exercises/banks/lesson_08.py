@@ -46,6 +46,10 @@ def shrunk_error() -> Number:
             (bias + variance, "Le biais doit être élevé au carré."),
             (variance - bias, "Le biais doit être élevé au carré."),
             (bias**2 + variance * (1 + lam), "Diviser par 1 + λ divise la variance par son carré."),
+            (
+                (alpha - bias) ** 2 + variance,
+                "α / (1 + λ) est l'espérance : le biais est son écart à α.",
+            ),
             (variance, "C'est la variance seule : l'estimateur est aussi biaisé."),
         ],
     )
@@ -102,7 +106,10 @@ def soft_threshold() -> Function:
 
 
 def _descent(
-    rounds: int = 200, own_share: int = 1, shrink: Callable[[float, float], float] = _soft
+    rounds: int = 200,
+    own_share: int = 1,
+    shrink: Callable[[float, float], float] = _soft,
+    n: int | None = None,
 ) -> Callable[[np.ndarray, np.ndarray, float], np.ndarray]:
     """The algorithm as the lesson states it; the arguments reproduce the usual slips."""
 
@@ -111,7 +118,7 @@ def _descent(
         for _ in range(rounds):
             for j, column in enumerate(z.T):
                 residual = y - z @ alpha + own_share * column * alpha[j]
-                alpha[j] = shrink(column @ residual / len(y), lam)
+                alpha[j] = shrink(column @ residual / (n or len(y)), lam)
         return alpha
 
     return descend
@@ -134,6 +141,14 @@ def coordinate_descent() -> Function:
             (
                 _descent(own_share=0),
                 "Vous utilisez le résidu complet : le résidu partiel ne retire pas la variable j.",
+            ),
+            (
+                _descent(n=len(_training_rows())),
+                "Votre n est celui de prostate : recalculez-le dans la fonction, d'après Z.",
+            ),
+            (
+                _descent(shrink=lambda c, lam: int(_soft(c, lam))),
+                "Un tableau d'entiers tronque ce qu'on y range : partez de np.zeros(p).",
             ),
             (_descent(shrink=lambda c, lam: c), "Sans seuillage, ce sont les moindres carrés."),
             (
@@ -183,16 +198,24 @@ def honest_error() -> Number:
     train = _training_rows()
     folds = np.arange(len(train)) % 10
     error, shown = cv_lasso("lpsa ~ .", train, folds=folds, lambdas=[0.3, 0.1]).cv_mean
-    seen = (train["lpsa"] - lasso_path("lpsa ~ .", train).predict(train, 0.3)) ** 2
-    by_fold = []
-    for fold in range(10):
-        held_out, path = train[folds == fold], lasso_path("lpsa ~ .", train[folds != fold])
-        by_fold.append(np.mean((held_out["lpsa"] - path.predict(held_out, 0.3)) ** 2))
+
+    def squares(learning: pd.DataFrame, new: pd.DataFrame) -> pd.Series:
+        return (new["lpsa"] - lasso_path("lpsa ~ .", learning).predict(new, 0.3)) ** 2
+
+    blocks = [train[folds == fold] for fold in range(10)]
+    by_fold = [squares(train.drop(block.index), block).mean() for block in blocks]
     return Number(
         error,
         [
             (np.mean(by_fold), "Presque : les blocs sont inégaux, moyennez les 67 erreurs."),
-            (seen.mean(), "C'est l'erreur d'apprentissage : le modèle a vu les lignes prédites."),
+            (
+                squares(train, train).mean(),
+                "C'est l'erreur d'apprentissage : le modèle a vu les lignes prédites.",
+            ),
+            (
+                pd.concat([squares(block, block) for block in blocks]).mean(),
+                "Vous ajustez sur le bloc à prédire : il faut ajuster sur les neuf autres.",
+            ),
             (shown, "C'est l'erreur pour λ = 0.1 : changez la pénalité."),
             (error * len(train), "C'est la somme des erreurs ; on attend leur moyenne."),
         ],
@@ -217,6 +240,8 @@ def one_standard_error() -> Number:
             (lambdas[best], "C'est λ.min."),
             (lambdas[mean <= ceiling].min(), "Un petit λ donne un modèle plus complexe."),
             (lambdas[mean - se <= mean[best]].max(), "Utilisez l'erreur type du minimum."),
+            (lambdas[best - 1], "Ce λ reste sous le plafond, mais ce n'est pas le plus grand."),
+            (mean[curve.index("1se")], "C'est une erreur ; on attend le λ qui lui correspond."),
             (lambdas[best] + se[best], "L'erreur type s'ajoute à l'erreur, pas à λ."),
             (ceiling, "C'est le plafond ; on attend une valeur de λ."),
         ],
@@ -236,7 +261,10 @@ def short_list() -> Terms:
         [
             (cv.terms("min"), "C'est la sélection de λ.min."),
             (step("y ~ .", diabetes, criterion="BIC").terms, "C'est la sélection pas à pas."),
-            (list(diabetes.columns.drop("y")), "Rien n'est annulé : avez-vous demandé ridge ?"),
+            (
+                list(diabetes.columns.drop("y")),
+                "Ce sont les dix variables : ne gardez que celles de coefficient non nul.",
+            ),
         ],
     )
 
