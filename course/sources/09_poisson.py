@@ -124,7 +124,7 @@ fit
 #
 # Augmentons $x_j$ d'une unité, les autres variables restant fixées :
 #
-# $$\frac{\mu_{\text{après}}}{\mu_{\text{avant}}} = \frac{e^{\eta + \alpha_j}}{e^{\eta}} = e^{\alpha_j}.$$
+# $$\frac{\mu(x_j + 1)}{\mu(x_j)} = \frac{e^{\eta + \alpha_j}}{e^{\eta}} = e^{\alpha_j}.$$
 #
 # $e^{\alpha_j}$ est un **rapport de taux** (*rate ratio*). Il vaut 1 pour une variable sans effet.
 
@@ -199,7 +199,7 @@ Derivation(
 #
 # Remplacer $\ln L$ par la **parabole** de même pente et de même courbure, sauter à son sommet, recommencer.
 #
-# Avec un seul paramètre : $\theta \leftarrow \theta - \dfrac{\text{dérivée première}}{\text{dérivée seconde}}$.
+# Avec un seul paramètre : $\theta \leftarrow \theta - \dfrac{g}{c}$, où $g$ est la dérivée première et $c$ la dérivée seconde.
 
 # %% [markdown] tags=["fragment"]
 # Avec plusieurs :
@@ -207,9 +207,33 @@ Derivation(
 # $$\theta \leftarrow \theta + (X^\top W X)^{-1}\, X^\top (y - \mu), \qquad \mu = e^{X\theta}, \quad W = \mathrm{diag}(\mu_i).$$
 
 # %% [markdown]
-# En effet, près du point courant, un pas $h$ fait gagner environ $gh + \frac12 ch^2$, où $g$ est la dérivée première et $c < 0$ la dérivée seconde ; ce gain est maximal pour $h = -g/c$.
+# En effet, près du point courant, un pas $h$ fait gagner environ $gh + \frac12 ch^2$ ; comme $c < 0$, ce gain est maximal pour $h = -g/c$. Voyons-le sur le modèle réduit à sa constante, en partant de $\beta = 0$.
+
+
+# %% tags=["slide", "output-only", "folded"]
+# Trois pas de Newton, pour la constante seule.
+def log_likelihood(beta):
+    return poisson.logpmf(y, np.exp(beta)).sum()
+
+
+grid, beta = np.linspace(-0.2, 1.6, 100), 0.0
+figure, axes = vt.figure(1, 3, size=(9, 3.2), sharey=True, notes=captures.attrs["label"])
+for panel in axes:
+    g, c, h = np.sum(y - np.exp(beta)), -n * np.exp(beta), grid - beta
+    height, target = log_likelihood(beta), beta - g / c
+    panel.plot(grid, [log_likelihood(value) for value in grid], linewidth=3, label="ln L")
+    panel.plot(grid, height + g * h + c * h**2 / 2, "--", label="Parabole")
+    panel.plot(beta, height, "o", color="black", label="Point courant")
+    panel.axvline(target, color="grey", linestyle=":")
+    panel.set(title=f"De {beta:.2f} à {target:.2f}", xlabel="β", ylim=(-2500, -1650))
+    beta = target
+axes[2].legend(loc="lower center")
+figure
+
+# %% [markdown]
+# Le trait vertical marque le sommet de la parabole : c'est le point de départ du panneau suivant. En trois pas, on atteint presque le sommet de $\ln L$, qui est ici en $\ln \bar y$.
 #
-# Essayons avec la pluie pour seule variable. Nous partons du modèle sans effet, $\beta = \ln\bar y$ et $\alpha = 0$. `np.diag(mu)` construit $W$, `X.T` est la transposée, et `np.linalg.solve(A, b)` calcule $A^{-1}b$. Pour suivre $\ln L$, `poisson.logpmf` donne le logarithme de chaque probabilité.
+# Essayons maintenant avec la pluie pour seule variable. Nous partons du modèle sans effet, $\beta = \ln\bar y$ et $\alpha = 0$. `np.diag(mu)` construit $W$, `X.T` est la transposée, et `np.linalg.solve(A, b)` calcule $A^{-1}b$. Pour suivre $\ln L$, `poisson.logpmf` donne le logarithme de chaque probabilité.
 
 # %% tags=["slide"]
 X = np.column_stack([np.ones(n), captures["rainfall"]])  # données simulées
@@ -217,21 +241,28 @@ theta = np.array([np.log(y.mean()), 0])
 for iteration in range(8):
     mu = np.exp(X @ theta)
     log_l = poisson.logpmf(y, mu).sum()
-    print(f"{iteration}   β = {theta[0]:.4f}   α = {theta[1]:.4f}   ln L = {log_l:.2f}")
+    print(f"{iteration}  β = {theta[0]:.4f}  α = {theta[1]:.4f}  ln L = {log_l:.2f}")
     curvature = X.T @ np.diag(mu) @ X
     theta = theta + np.linalg.solve(curvature, X.T @ (y - mu))
 
 # %% [markdown]
 # Le premier saut va trop loin, et $\ln L$ baisse : loin du sommet, la parabole imite mal la fonction. (Un programme prudent raccourcit alors le pas.) Puis tout s'accélère, et les deux dernières lignes sont identiques.
-#
-# La courbure fournit aussi la précision : plus le sommet est pointu, mieux on le situe. Les erreurs types sont les racines carrées de la diagonale de $(X^\top W X)^{-1}$. Appliqué à une matrice, `np.diag` en extrait la diagonale. Comparons avec `smf.glm`, de statsmodels, où la famille est un objet et non un texte, et où les erreurs types se nomment `bse`.
 
-# %% tags=["slide"]
-reference = smf.glm("anopheles ~ rainfall", captures, family=sm.families.Poisson()).fit()
+# %% [markdown] tags=["slide"]
+# ### La courbure donne la précision
+#
+# Plus le sommet est pointu, mieux on le situe. Les erreurs types sont les racines carrées de la diagonale de $(X^\top W X)^{-1}$.
+
+# %% [markdown]
+# Appliqué à une matrice, `np.diag` en extrait la diagonale. Comparons avec `smf.glm`, de statsmodels, où la famille est un objet et non un texte, et où les erreurs types se nomment `bse`.
+
+# %% tags=["fragment", "output-only"]
+family = sm.families.Poisson()
+reference = smf.glm("anopheles ~ rainfall", captures, family=family).fit()  # données simulées
 errors = np.sqrt(np.diag(np.linalg.inv(curvature)))
-print("À la main   :", theta.round(4), " erreurs types :", errors.round(4))
-print("statsmodels :", reference.params.values.round(4), end="")
-print("  erreurs types :", reference.bse.values.round(4))
+by_hand = pd.DataFrame({"Estimation": theta, "Erreur type": errors}, reference.params.index)
+library = pd.DataFrame({"Estimation": reference.params, "Erreur type": reference.bse})
+pd.concat({"À la main": by_hand, "statsmodels": library}, axis=1).round(4)
 
 # %% [markdown]
 # Mêmes coefficients, mêmes erreurs types : vous savez ce que fait `glm`. Dans les logiciels, cet algorithme s'appelle aussi IRLS (moindres carrés repondérés itérativement) ou score de Fisher.
@@ -256,7 +287,8 @@ Derivation(
 # %% tags=["slide"]
 saturated = poisson.logpmf(y, y).sum()  # données simulées
 print(f"ln L du modèle saturé : {saturated:.1f} ; du nôtre : {fit.llf:.1f}")
-print(f"Déviance : {2 * (saturated - fit.llf):.1f} ; fit.deviance : {fit.deviance:.1f}")
+print(f"Déviance, à la main : {2 * (saturated - fit.llf):.1f}")
+print(f"Déviance, par vt.glm : {fit.deviance:.1f}")
 print(f"Déviance nulle : {fit.null_deviance:.1f}")
 print(f"Part expliquée : {1 - fit.deviance / fit.null_deviance:.3f}")
 
@@ -291,18 +323,25 @@ vt.exercise("9.3").check(deviance)
 #
 # Il remplace le test de Fisher.
 
-# %% [markdown]
-# La lune influence-t-elle les captures ? Le facteur `moon` a trois modalités, donc $q = 2$ coefficients, que l'on teste **ensemble**. `chi2.sf` donne la probabilité de dépasser une valeur.
+# %% [markdown] tags=["fragment"]
+# La lune influence-t-elle les captures ? Le facteur `moon` a trois modalités, donc $q = 2$ coefficients, que l'on teste **ensemble**.
 
-# %% tags=["slide"]
+# %% [markdown]
+# `chi2.sf` donne la probabilité de dépasser une valeur.
+
+# %% tags=["slide", "output-only"]
 with_moon = vt.glm("anopheles ~ rainfall + vegetation + moon", captures, family="poisson")
 gain = fit.deviance - with_moon.deviance
 print(f"Baisse de la déviance : {gain:.2f} ; p-valeur : {chi2.sf(gain, df=2):.5f}")
 vt.anova(fit, with_moon)
 
 # %% [markdown]
-# `vt.anova` fait le même calcul. Avec une p-valeur de 0,00012, l'effet de la lune semble solidement établi. Or ces données sont simulées, et la lune n'y joue **aucun** rôle. Gardez cette énigme en tête jusqu'à la section 8.
-#
+# `vt.anova` fait le même calcul. Avec une p-valeur de 0,00012, l'effet de la lune semble solidement établi.
+
+# %% [markdown] tags=["fragment"]
+# Or ces données sont simulées, et la lune n'y joue **aucun** rôle. Gardez cette énigme en tête jusqu'à la section 8.
+
+# %% [markdown]
 # ### Exercice 9.4 · Lire une sortie de R
 #
 # Un rapport compare deux régressions de Poisson sur les mêmes données. La seconde ajoute un facteur à la première.
@@ -345,7 +384,15 @@ communes = vietnam.groupby("commune").agg(
 print(f"De {communes['people'].min()} à {communes['people'].max()} personnes par commune")
 print(f"Corrélation de people et insured : {communes['people'].corr(communes['insured']):.2f}")
 
-# %% tags=["slide"]
+# %% [markdown] tags=["slide"]
+# ### Les visites en pharmacie, par commune
+#
+# Données réelles : `visits` selon la proportion d'assurés, sans offset, puis avec l'effectif `people` pour exposition.
+
+# %% [markdown]
+# L'offset s'écrit dans la formule, comme en R. Dix points d'assurés en plus, c'est 0,1 de plus pour `insured` : la moyenne est multipliée par $e^{0{,}1\,\alpha}$.
+
+# %% tags=["fragment", "output-only"]
 for formula in ["visits ~ insured", "visits ~ insured + offset(log(people))"]:
     slope = vt.glm(formula, communes, family="poisson").params["insured"]
     print(f"{formula:40} 10 points d'assurés en plus : × {np.exp(0.1 * slope):.2f}")
@@ -438,8 +485,8 @@ vt.exercise("9.6").check(movable)
 
 # %% tags=["fragment"]
 decoys = ["temperature", "moon", "bednet", "repellent", "containers", "works"]
-scope = "anopheles ~ season + rainfall + soil + watercourse + rainy_days * vegetation + "
-scope += " + ".join(decoys)
+useful = "season + rainfall + soil + watercourse + rainy_days * vegetation"
+scope = f"anopheles ~ {useful} + " + " + ".join(decoys)
 
 # %% tags=["slide", "output-only"]
 vt.step(scope, captures, direction="both", criterion="AIC", family="poisson")
@@ -488,29 +535,30 @@ axes[0].set_ylabel("Résidu de Pearson")
 figure
 
 # %% [markdown]
-# Sous la loi de Poisson, environ 5 % des résidus sortent de la bande $\pm 2$. Les nôtres en sortent bien plus souvent, et bien plus loin.
-#
-# ### Prédisez, puis essayez
+# Sous la loi de Poisson, environ 5 % des résidus sortent de la bande $\pm 2$. Les nôtres en sortent bien plus souvent, et bien plus loin. (Les stries sont normales : chacune réunit les captures d'un même comptage, 0 pour la plus basse, puis 1, 2…)
 #
 # Est-ce grave ? Le widget simule des comptages de dispersion connue. À gauche, leur répartition quand la moyenne vaut 4. À droite, le bilan de 50 sélections pas à pas, parmi deux variables utiles et dix inutiles ; la courbe se trace à mesure que $\varphi$ monte.
+
+# %% [markdown] tags=["slide"]
+# ### Prédisez, puis essayez
 #
 # 1. Pour $\varphi = 1$, combien de variables inutiles l'AIC garde-t-il en moyenne ?
-# 2. Montez à $\varphi = 5$. La moyenne ne change pas : y aura-t-il plus ou moins de zéros ? Les données étant plus bruitées, l'AIC gardera-t-il plus ou moins de variables ?
+# 2. À $\varphi = 5$, avec la même moyenne, y aura-t-il plus ou moins de zéros ? Et de variables retenues ?
 # 3. Le BIC est-il à l'abri ?
-# 4. Cochez **Corriger la pénalité**, et lisez $k$ : par quoi a-t-il été multiplié ? Que perd-on en échange ?
+# 4. Cochez **Corriger la pénalité** : par quoi $k$ est-il multiplié ? Que perd-on en échange ?
 
 # %% tags=["slide", "output-only"]
 Overdispersion()
 
 # %% [markdown]
-# Sans surdispersion, l'AIC garde 1,64 variable inutile sur dix : c'est son seuil habituel, proche de 16 %. À $\varphi = 5$, il y a plus de zéros **et** plus de grandes valeurs, et l'AIC garde 5,16 variables inutiles ; le BIC lui-même en garde 3,02. Le modèle n'a aucun paramètre pour dire « c'est du bruit » : il prend tout excès de variation pour du signal. Le modèle linéaire, qui estime $\sigma^2$, n'avait pas ce défaut.
+# Sans surdispersion, l'AIC garde 1,64 variable inutile sur dix : c'est sa part habituelle, proche de 16 %. À $\varphi = 5$, il y a plus de zéros **et** plus de grandes valeurs, et l'AIC garde 5,16 variables inutiles ; le BIC lui-même en garde 3,02. Le modèle n'a aucun paramètre pour dire « c'est du bruit » : il prend tout excès de variation pour du signal. Le modèle linéaire, qui estime $\sigma^2$, n'avait pas ce défaut.
 #
-# Multiplier la pénalité par $\hat\varphi$ ramène l'AIC à 1,72. En échange, une variable utile est un peu plus souvent manquée : des données plus bruitées contiennent réellement moins d'information.
+# Multiplier la pénalité par $\hat\varphi$ ramène les variables inutiles de l'AIC de 5,16 à 1,72. En échange, une variable utile est un peu plus souvent manquée : des données plus bruitées contiennent réellement moins d'information.
 
 # %% [markdown] tags=["slide"]
 # ### La correction quasi-Poisson
 #
-# Une variable inutile fait baisser la déviance $\varphi$ fois trop. On garde les **mêmes coefficients**, et l'on corrige le reste :
+# La baisse de déviance $\Delta D$ due à une variable inutile est $\varphi$ fois trop grande. On garde les **mêmes coefficients**, et l'on corrige le reste :
 #
 # | | Poisson | Quasi-Poisson |
 # |:--|:--|:--|
@@ -520,10 +568,13 @@ Overdispersion()
 
 # %% [markdown]
 # « Quasi », parce qu'on ne suppose plus une loi, mais seulement une moyenne et une variance. Les coefficients ne bougent pas, car l'équation $X^\top(y - \mu) = 0$ ne contient pas $\varphi$. Nos erreurs types, elles, sont à multiplier par 1,64 ; dans statsmodels, `smf.glm(...).fit(scale="X2")` s'en charge.
-#
-# Revenons à la lune, avec la dispersion du plus grand des deux modèles comparés.
 
-# %% tags=["slide"]
+# %% [markdown] tags=["slide"]
+# ### L'énigme de la lune
+#
+# Refaisons le test, avec la dispersion du plus grand des deux modèles comparés.
+
+# %% tags=["fragment", "output-only"]
 moon_phi = with_moon.pearson_chi2 / with_moon.df_resid  # données simulées
 print(f"Dispersion : {moon_phi:.2f}")
 print(f"Poisson       : {gain:5.2f}, p-valeur {chi2.sf(gain, df=2):.5f}")
@@ -531,16 +582,23 @@ print(f"Quasi-Poisson : {gain / moon_phi:5.2f}, p-valeur {chi2.sf(gain / moon_ph
 
 # %% [markdown]
 # La p-valeur passe de 0,00012 à 0,098 : l'effet de la lune n'est plus significatif. (Avec peu d'observations, on tient compte de l'incertitude sur $\hat\varphi$ en comparant $\Delta D/(q\hat\varphi)$ à une loi de Fisher à $q$ et $n-d$ degrés de liberté.)
-#
-# Pour la sélection, minimiser $D/\hat\varphi + 2d$ revient à minimiser $D + 2\hat\varphi\, d$ : il suffit de donner à `vt.step` la pénalité `k=2 * phi`. De même, `k=np.log(n) * phi` donne le QBIC. **Le même $\hat\varphi$ sert à tous les candidats**, sans quoi leurs critères ne seraient pas comparables.
 
-# %% tags=["slide"]
+# %% [markdown] tags=["slide"]
+# ### Sélectionner par le QAIC
+#
+# Minimiser $D/\hat\varphi + 2d$ revient à minimiser $D + 2\hat\varphi\, d$ : il suffit de donner à `vt.step` la pénalité `k=2 * phi`.
+
+# %% [markdown]
+# De même, `k=np.log(n) * phi` donne le QBIC. **Le même $\hat\varphi$ sert à tous les candidats**, sans quoi leurs critères ne seraient pas comparables.
+
+# %% tags=["fragment", "output-only"]
 penalties = {"AIC": 2, "QAIC": 2 * phi, "BIC": np.log(n), "QBIC": np.log(n) * phi}
-print("Données simulées.")
+rows = {}
 for name, k in penalties.items():
     terms = vt.step(scope, captures, family="poisson", k=k).terms
     kept = [term for term in terms if term in decoys]
-    print(f"{name:4}  k = {k:5.2f}   utiles : {len(terms) - len(kept)}   leurres : {kept}")
+    rows[name] = [round(k, 2), len(terms) - len(kept), ", ".join(kept) or "aucun"]
+pd.DataFrame(rows, index=["k", "Utiles", "Leurres"]).T.rename_axis(columns="Données simulées")
 
 # %% [markdown]
 # Le QAIC ne garde plus qu'un leurre sur six. Le BIC n'en garde aucun cette fois, mais le widget a montré qu'il ne faut pas y compter ; le QBIC, plus sévère encore, perd une variable utile.
@@ -561,7 +619,7 @@ selected = vt.step(visits_scope, vietnam, family="poisson", k=2 * dispersion).te
 vt.exercise("9.7").check(selected)
 
 # %% [markdown] tags=["solution"]
-# La dispersion approche 2. L'AIC garde les neuf variables ; le QAIC écarte `actdays`. Le quotient de la déviance par ses degrés de liberté, parfois utilisé à la place de $\hat\varphi$, est ici nettement plus petit : il n'est pas fiable quand la plupart des moyennes sont faibles.
+# La dispersion approche 2 ; c'est elle qu'il faut prendre, et non le `phi` des moustiques, même s'il mène ici à la même liste. L'AIC garde les neuf variables ; le QAIC écarte `actdays`. Le quotient de la déviance par ses degrés de liberté, parfois utilisé à la place de $\hat\varphi$, est ici nettement plus petit : il n'est pas fiable quand la plupart des moyennes sont faibles.
 
 # %% [markdown] tags=["slide"]
 # ## 9. Oui ou non : la régression logistique
@@ -574,8 +632,11 @@ vt.exercise("9.7").check(selected)
 # | `"poisson"` | $\ln\mu$ | $e^\eta$ | $\mu$ |
 # | `"binomial"` | $\ln\frac{\mu}{1-\mu}$ | $\frac{1}{1+e^{-\eta}}$ | $\mu(1-\mu)$ |
 
+# %% [markdown] tags=["fragment"]
+# Le quotient $\mu/(1-\mu)$ est la **cote** (*odds*) : une probabilité de 3/4 donne une cote de 3 contre 1.
+
 # %% [markdown]
-# Le quotient $\mu/(1-\mu)$ est la **cote** (*odds*) : une probabilité de 3/4 donne une cote de 3 contre 1. Son logarithme, le **logit**, parcourt tous les réels, si bien que n'importe quel $\eta$ donne une probabilité entre 0 et 1. Au Viêt Nam, la probabilité d'être assuré dépend-elle du niveau de diplôme ?
+# Son logarithme, le **logit**, parcourt tous les réels, si bien que n'importe quel $\eta$ donne une probabilité entre 0 et 1. Au Viêt Nam, la probabilité d'être assuré dépend-elle du niveau de diplôme ?
 
 # %% tags=["slide"]
 logistic = vt.glm("insurance ~ educ", vietnam, family="binomial")

@@ -57,6 +57,11 @@ def four_rainy_days() -> Number:
         exp(4 * alpha),
         [
             (4 * exp(alpha), "Les effets successifs se multiplient, ils ne s'additionnent pas."),
+            (
+                1 + 4 * (exp(alpha) - 1),
+                "Des hausses en pourcentage ne s'additionnent pas : chacune s'applique à la "
+                "précédente.",
+            ),
             (exp(alpha), "C'est l'effet d'un seul jour."),
             (4 * alpha, "C'est la hausse de ln μ ; on demande par combien μ est multiplié."),
             (exp(4 * alpha) - 1, "C'est la hausse relative ; on demande le multiplicateur."),
@@ -120,6 +125,7 @@ def likelihood_ratio_test() -> Number:
             (chi2.sf(gain, df + 1), "On compte les coefficients ajoutés, pas les modalités."),
             (chi2.sf(2 * gain, df), "Le facteur 2 est déjà dans la déviance."),
             (chi2.cdf(gain, df), "La p-valeur est la probabilité de dépasser la statistique."),
+            (chi2.sf(124.5, 114), "Ce calcul ne regarde que le modèle 2 : comparez les deux."),
             (gain, "C'est la statistique de test ; on demande sa p-valeur."),
         ],
     )
@@ -147,6 +153,11 @@ def repaired_rate_ratio() -> Number:
             (alpha, "Le modèle est le bon, mais ce coefficient n'est pas un rapport de taux."),
             (exp(slope("people")), "L'exponentielle est juste ; reste la place de people."),
             (exp(slope("log(people)")), "Le coefficient de log(people) doit être fixé à 1."),
+            (exp(slope("offset(people)")), "L'offset s'ajoute à ln μ : il lui faut un logarithme."),
+            (
+                exp(slope("people + offset(log(people))")),
+                "L'offset remplace people : ne gardez pas les deux.",
+            ),
             (exp(slope("1")), "Sans exposition, vous comparez des totaux, pas des taux."),
         ],
     )
@@ -171,6 +182,12 @@ def allowed_moves() -> Terms:
             (allowed + protected, "Une variable ne sort pas tant qu'une interaction la contient."),
             (allowed + early, "Une interaction n'entre que si ses deux variables sont là."),
             (allowed + protected + early, "Ce sont les dix termes : appliquez la hiérarchie."),
+            ([*entering, "a:b"], "Une variable qu'aucune interaction ne contient peut sortir."),
+            ([*entering, "c"], "Une interaction peut sortir, elle aussi."),
+            (
+                entering + [f"- {term}" for term in leaving],
+                "Ce sont les bons mouvements : donnez les termes sans leur signe.",
+            ),
             (entering, "Ce sont les ajouts ; la recherche essaie aussi des retraits."),
             (leaving, "Ce sont les retraits ; la recherche essaie aussi des ajouts."),
         ],
@@ -205,12 +222,14 @@ def quasi_selection() -> Terms:
 
 
 def _newton(
-    weights: Callable[[np.ndarray], np.ndarray], at_most: int = 100
+    weights: Callable[[np.ndarray], np.ndarray],
+    always: int | None = None,
+    mean: Callable[[np.ndarray], np.ndarray] = expit,
 ) -> Callable[[np.ndarray, np.ndarray, int], np.ndarray]:
     def run(matrix: np.ndarray, y: np.ndarray, steps: int) -> np.ndarray:
         theta = np.zeros(matrix.shape[1])
-        for _ in range(min(steps, at_most)):
-            mu = expit(matrix @ theta)
+        for _ in range(always or steps):
+            mu = mean(matrix @ theta)
             theta += np.linalg.solve((matrix.T * weights(mu)) @ matrix, matrix.T @ (y - mu))
         return theta
 
@@ -236,6 +255,11 @@ def logistic_newton() -> Function:
         [case(1, 1), case(2, 2), case(3, 8)],
         [
             (_newton(lambda mu: mu), "Ces poids sont ceux de Poisson : changez de variance."),
+            (
+                _newton(lambda mu: mu, mean=np.exp),
+                "C'est encore la régression de Poisson : changez la moyenne et les poids.",
+            ),
+            (_newton(variance, 8), "Vous faites toujours huit pas : utilisez steps."),
             (_newton(np.ones_like), "Il manque les poids W dans la courbure."),
             (_newton(variance, 1), "Vous ne faites qu'un pas : return est-il dans la boucle ?"),
         ],
@@ -289,8 +313,8 @@ bank.question(
     },
 )
 bank.question(
-    "Dans une régression logistique, exp(α) = 3. Une personne a une probabilité de 1/2. Que "
-    "devient-elle si la variable augmente d'une unité ?",
+    "Dans une régression logistique, exp(α) = 3. Pour une personne, la probabilité vaut 1/2. Que "
+    "devient cette probabilité si la variable augmente d'une unité ?",
     right="3/4",
     because="La cote passe de 1 à 3 : trois chances contre une.",
     wrong={
