@@ -79,9 +79,9 @@ expert_fit
 # - Une interaction occupe le **produit** des nombres de colonnes de ses deux variables.
 
 # %% [markdown]
-# Par exemple, `season` (4 modalités) et `roof` (3 modalités) donnent $3 \times 2 = 6$ colonnes pour `season:roof`. Comme à la leçon 9, `(a + b + c)^2` désigne les variables et leurs interactions deux à deux. La fonction `model_matrix` construit le tableau de ces colonnes, comme `model.matrix` dans R ; elle y ajoute la constante, sous le nom `Intercept`.
+# Par exemple, `season` (4 modalités) et `roof` (3 modalités) donnent $3 \times 2 = 6$ colonnes pour `season:roof`. Comme à la leçon 9, `(a + b + c)^2` désigne les variables et leurs interactions deux à deux. La fonction `model_matrix` construit le tableau de ces colonnes, comme `model.matrix` dans R ; elle y ajoute la constante, sous le nom `Intercept`. Les 16 variables sont toutes les colonnes, sauf la réponse et les trois qui situent la capture : le village, la maison et `mission`, le numéro du passage.
 
-# %% tags=["slide"]
+# %% tags=["fragment", "output-only"]
 covariates = catches.columns.drop(["anopheles", "village", "house", "mission"])
 additive = " + ".join(covariates)
 pairwise = f"({additive})^2"
@@ -127,7 +127,7 @@ vt.exercise("10.1").check(column_count)
 # $$D = 2\,(\ln L_{\text{sat}} - \ln L) = 2 \sum_{i=1}^n \Big(y_i \ln\frac{y_i}{\hat\mu_i} - (y_i - \hat\mu_i)\Big).$$
 
 # %% [markdown]
-# C'est le critère de la leçon 8, où $-\ln L / n$ remplace $SCR / 2n$ ; le logiciel le résout en enchaînant des pas de Newton et des descentes par coordonnées. `poisson.deviance(observed, predicted)` calcule $D$, comme votre fonction de l'exercice 9.3. Au-delà d'une valeur $\lambda_{\max}$, il ne reste que la constante : c'est le modèle nul, de déviance $D_0$. La part de déviance expliquée, $1 - D/D_0$, joue le rôle du $R^2$.
+# Au signe près, le Lasso de Poisson a le critère de la leçon 8, où $-\ln L / n$ remplace $SCR / 2n$ ; le logiciel le résout en enchaînant des pas de Newton et des descentes par coordonnées. `poisson.deviance(observed, predicted)` calcule $D$, comme votre fonction de l'exercice 9.3. Au-delà d'une valeur $\lambda_{\max}$, il ne reste que la constante : c'est le modèle nul, de déviance $D_0$. La part de déviance expliquée, $1 - D/D_0$, joue le rôle du $R^2$.
 #
 # > **Si vous avez l'article.** Son équation 1 ajoute $\lambda \sum \beta_i$ : il faut retrancher des valeurs absolues, sans pénaliser la constante. Dans les équations 3 à 5, lisez $e^{y\,x\beta}$. La log-vraisemblance saturée de comptages n'est pas nulle. Enfin, λ.1se est le plus grand λ dont le score reste à moins d'une erreur type du minimum.
 
@@ -139,7 +139,7 @@ vt.exercise("10.1").check(column_count)
 # %% [markdown]
 # Avec `folds=10`, les lignes sont réparties au hasard en dix blocs. Avec le nom d'une colonne, `folds="village"`, chaque village forme un bloc.
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "output-only"]
 formula = f"anopheles ~ {pairwise}"  # données simulées
 by_rows = vt.cv_lasso(formula, catches, family="poisson", folds=10)
 by_village = vt.cv_lasso(formula, catches, family="poisson", folds="village")
@@ -150,8 +150,19 @@ for name, cv in [("Lignes au hasard", by_rows), ("Villages entiers", by_village)
 
 # %% [markdown]
 # `cv_mean` est une déviance par ligne ; multipliée par $n$, elle devient un total. Avec des blocs tirés au hasard, chaque capture de test a des sœurs dans l'apprentissage : même maison, même village. Il devient payant de *reconnaître* les maisons à leur toit, leurs murs ou leur sol : le Lasso garde 85 colonnes, et annonce 1600,1. Dès qu'on écarte des villages entiers, cela ne sert plus à rien : il garde 9 colonnes, et annonce 1988,8.
+
+# %% [markdown] tags=["fragment"]
+# Le second score est encore suspect. C'est le **plus petit** de toute une courbe de scores bruités : les villages de test ont servi à choisir $\lambda$.
+
+# %% [markdown] tags=["slide"]
+# ### La fuite d'information
 #
-# Ce second score est encore suspect. C'est le **plus petit** de toute une courbe de scores bruités : les villages de test ont servi à choisir $\lambda$. Quand le test influence ainsi ce qu'il doit juger, on parle de **fuite** d'information. Le mal s'aggrave si l'on garde les colonnes choisies pour les « valider » ensuite. La fonction ci-dessous écarte chaque village à son tour et ajuste un modèle de Poisson sur les autres. `sm.GLM` prend directement la réponse et les colonnes ; `test` est un masque de booléens, et `~test` son contraire.
+# Il y a **fuite** quand le test influence ce qu'il doit juger.
+#
+# Le mal s'aggrave si l'on garde les colonnes choisies sur les neuf villages, pour les « valider » ensuite village par village.
+
+# %% [markdown]
+# Ci-dessous, `predict_village` ajuste un modèle de Poisson sans un village, puis prédit celui-ci ; `held_out_deviance` le fait pour chaque village, et additionne les déviances. `sm.GLM` prend directement la réponse et les colonnes ; `test` est un masque de booléens, et `~test` son contraire.
 
 
 # %%
@@ -168,7 +179,7 @@ def held_out_deviance(response, columns):
     return total
 
 
-# %% tags=["slide"]
+# %% tags=["fragment", "output-only"]
 coefficients = by_village.coef("min")  # données simulées
 chosen = coefficients.index[coefficients != 0]  # choisies sur les neuf villages
 print(f"Colonnes choisies une fois pour toutes : {held_out_deviance(y, chosen):.1f}")
@@ -181,7 +192,7 @@ print(f"Colonnes choisies une fois pour toutes : {held_out_deviance(y, chosen):.
 #
 # ### Exercice 10.2 · Trouvez l'erreur
 #
-# Un camarade remplace la réponse par du **bruit pur**. Il garde les dix colonnes les plus corrélées à ce bruit, puis les valide village par village. Dans `most_correlated`, `corrwith` calcule la corrélation de chaque colonne non constante avec la réponse, et `nlargest(10)` garde les dix plus grandes valeurs.
+# Un camarade remplace la réponse par du **bruit pur**. Il garde les dix colonnes les plus corrélées à ce bruit, puis les valide village par village. Dans `most_correlated`, `corrwith` calcule la corrélation de chaque colonne non constante avec la réponse, et `nlargest(10)` garde les dix plus grandes valeurs ; `insert` y joint la constante.
 
 # %%
 noise = pd.Series(np.random.default_rng(0).poisson(2, size=len(y)))
@@ -189,7 +200,8 @@ noise = pd.Series(np.random.default_rng(0).poisson(2, size=len(y)))
 
 def most_correlated(response, table):
     varying = table.loc[:, table.std() > 0]
-    return ["Intercept", *varying.corrwith(response).abs().nlargest(10).index]
+    best = varying.corrwith(response).abs().nlargest(10)
+    return list(best.index.insert(0, "Intercept"))
 
 
 print(f"Modèle nul : {held_out_deviance(noise, ['Intercept']):.1f}")
@@ -232,7 +244,7 @@ for panel, rounds in [(outer, range(9)), (inner, range(1, 9))]:
     panel.set_xticks(range(9), names)
     panel.set(yticks=range(1, len(rounds) + 1), ylim=(9.6, 0.4))
 outer.set(title="Boucle externe : le village orange juge", ylabel="Tour")
-inner.set(title="Dans le tour 1 : les villages jaunes choisissent λ", ylabel="Bloc interne")
+inner.set(title="Dans le tour 1 : les jaunes choisissent λ", ylabel="Bloc interne")
 inner.text(0, 4.5, "mis de côté", rotation=90, ha="center", va="center")
 figure
 
@@ -322,11 +334,13 @@ for name, values in [("Sans borne", raw), ("Bornées", bounded)]:
 # `vt.lolo_dcv` ajoute lui-même les interactions, et fait passer les mêmes tests au modèle des experts.
 
 # %% tags=["fragment"]
-result = vt.lolo_dcv("anopheles ~ . - house - mission", catches, groups="village", expert=expert)
+candidates = "anopheles ~ . - house - mission"
+result = vt.lolo_dcv(candidates, catches, groups="village", expert=expert)
 
 # %% [markdown]
 # `groups` désigne la colonne des niveaux ; le point de la formule l'ignore.
-#
+
+# %% [markdown] tags=["slide"]
 # ### Prédisez, puis essayez
 #
 # 1. Avancez dans le premier tour : retrouvez-vous nos 7 colonnes et notre déviance ?
@@ -338,7 +352,7 @@ result = vt.lolo_dcv("anopheles ~ . - house - mission", catches, groups="village
 vt.explore(result)
 
 # %% [markdown]
-# Chaque tour a son $\lambda$ et ses colonnes : de 4 à 8 avec λ.1se, de 8 à 33 avec λ.min. Sans V6, λ.min en garde 33, et prédit ce village plus mal encore que le modèle nul. La double validation croisée ne juge donc pas *un modèle*, mais **une méthode**. Pour obtenir le modèle à utiliser, on applique ensuite cette méthode à toutes les données.
+# Le premier tour redonne nos 7 colonnes et notre 166,3 ; au bilan, les experts l'emportent. Chaque tour a son $\lambda$ et ses colonnes : de 4 à 8 avec λ.1se, de 8 à 33 avec λ.min. Sans V6, λ.min en garde 33, et prédit ce village plus mal encore que le modèle nul. La double validation croisée ne juge donc pas *un modèle*, mais **une méthode**. Pour obtenir le modèle à utiliser, on applique ensuite cette méthode à toutes les données.
 
 # %% [markdown] tags=["slide"]
 # ## 5. Trois scores
@@ -349,16 +363,27 @@ vt.explore(result)
 # - Le **pouvoir prédictif** : la part des lignes où $|y_i - \hat\mu_i| \le 0{,}5$.
 
 # %% [markdown]
-# $D_k$ est la déviance du niveau $k$ quand il est écarté. L'article ne définit pas clairement ses poids : cette définition de $D_w$ est la nôtre. Nos villages ayant tous 68 lignes, $D_w = D$ ici. Dans le tableau, le pouvoir prédictif est la colonne « Part à ±0.5 ».
+# $D_k$ est la déviance du niveau $k$ quand il est écarté. L'article ne définit pas clairement ses poids : cette définition de $D_w$ est la nôtre. Nos villages ayant tous 68 lignes, $D_w = D$ ici. Dans le tableau, le pouvoir prédictif est la colonne « Part à ±0.5 », et la ligne surlignée a la plus petite déviance, scores optimistes exclus.
 
 # %% tags=["slide", "output-only"]
 result
 
 # %% [markdown]
 # Laissons pour l'instant les lignes « Fréquentes ». **Les experts gagnent** : 1815,2, contre 2088,2 avec λ.1se et 2264,1 avec λ.min. Le Lasso a tout de même appris quelque chose, puisque le modèle nul est à 2670,9. Le match n'est d'ailleurs pas neutre : notre simulation s'inspire des facteurs que les experts ont désignés.
+
+# %% [markdown] tags=["slide"]
+# ### Ce que cachait la fuite
 #
-# Surtout, comparez 2264,1 au 1868,1 de la section 3. C'est la même méthode, λ.min puis réajustement ; mais cette fois, le choix des colonnes n'a pas vu le test. La fuite cachait près de 400 points.
+# La même méthode, λ.min puis réajustement, jugée à la section 3, puis ici :
 #
+# | Choix des colonnes | Déviance (données simulées) |
+# |:--|--:|
+# | sur les neuf villages | 1868,1 |
+# | sans le village de test | 2264,1 |
+#
+# La fuite cachait **près de 400 points**.
+
+# %% [markdown]
 # ### Exercice 10.4 · La déviance pondérée
 #
 # Écrivez `weighted_deviance(observed, predicted, groups)`, qui calcule $D_w$. Les trois arguments sont des Series de même index ; `groups` donne le niveau de chaque ligne. Elle sera essayée sur des groupes d'effectifs inégaux.
@@ -425,7 +450,7 @@ vt.exercise("10.5").check(best_share)
 
 # %% tags=["slide"]
 block = (catches["house"].str[1:].astype(int) - 1) % 4 + 1
-houses = vt.lolo_dcv("anopheles ~ . - house - mission", catches, groups=block, expert=expert)
+houses = vt.lolo_dcv(candidates, catches, groups=block, expert=expert)
 
 # %% tags=["fragment", "output-only"]
 scores = {"Nouveau village": result.table["deviance"], "Nouvelle maison": houses.table["deviance"]}
@@ -447,7 +472,7 @@ presence = result.presence("1se")
 presence.head(7).astype(int)
 
 # %% [markdown]
-# Une ligne par terme, une colonne par village écarté. Deux interactions sont retenues à chaque tour ; `rainfall`, trois fois seulement.
+# Une ligne par terme, une colonne par village écarté (données simulées). Deux interactions sont retenues à chaque tour ; `rainfall`, trois fois seulement.
 #
 # ### Exercice 10.6 · Les termes fréquents
 #
@@ -474,9 +499,10 @@ vt.exercise("10.6").check(frequent_terms)
 # - **Score honnête** : pour prédire V1, on ne compte les présences que dans les ajustements internes de son tour.
 
 # %% [markdown]
+# Ce tour contient en effet huit ajustements internes, dont aucun n'a vu V1 : ils suffisent à calculer des fréquences. Dans le widget, les cases montrent les présences, et le trait orange sépare les termes fréquents des autres.
+
+# %% [markdown] tags=["slide"]
 # ### Prédisez, puis essayez
-#
-# Les cases montrent les présences ; le trait orange sépare les termes fréquents des autres.
 #
 # 1. Si le seuil descend de 80 % à 50 %, y aura-t-il plus ou moins de termes ? Lequel des deux scores en profitera le plus ?
 # 2. Avec λ.min, que devient le score honnête si le seuil descend à 10 % ?
@@ -497,12 +523,10 @@ PresenceMap(result)
 
 # %% tags=["fragment", "output-only"]
 truth = ["season", "rainfall", "vegetation", "soil", "watercourse", "rainy_days:vegetation"]
-for rule in ("min", "1se"):
-    found = result.frequent(rule)
-    false = [term for term in found if term not in truth]
-    print(f"Termes fréquents avec λ.{rule}")
-    print("  vrais :", ", ".join(term for term in found if term in truth) or "aucun")
-    print("  faux :", *false, sep="\n    ")
+frequent = {f"λ.{rule}": pd.Series("fréquent", result.frequent(rule)) for rule in ("min", "1se")}
+verdicts = pd.DataFrame(frequent).fillna("")
+verdicts["Vrai terme ?"] = np.where(verdicts.index.isin(truth), "oui", "non")
+verdicts.rename_axis(columns="Données simulées")
 
 # %% [markdown]
 # Un seul vrai terme avec λ.min, aucun avec λ.1se ! Les faux termes sont pourtant faits des bonnes **variables**, à l'exception de `walls`. Le Lasso ne respecte pas la hiérarchie : `rainfall:watercourse` porte à la fois un peu de l'effet de la pluie et de celui du cours d'eau, pour le prix d'un seul coefficient. **Un terme stable n'est pas forcément un vrai terme**, d'autant que deux tours ont sept villages en commun.
@@ -513,9 +537,7 @@ for rule in ("min", "1se"):
 # Refaisons la double validation croisée par village, avec les seuls effets simples.
 
 # %%
-simple = vt.lolo_dcv(
-    "anopheles ~ . - house - mission", catches, groups="village", expert=expert, interactions=False
-)
+simple = vt.lolo_dcv(candidates, catches, groups="village", expert=expert, interactions=False)
 
 # %% tags=["fragment", "output-only"]
 scores = {"Avec interactions": result.table["deviance"], "Sans": simple.table["deviance"]}
@@ -527,7 +549,7 @@ comparison.round(1).rename(METHOD_NAMES).rename_axis(columns="Données simulées
 #
 # ### Exercice 10.7 · Les fausses découvertes
 #
-# Sur toutes les données, ajustez un Lasso de Poisson **sans interactions** (les variables de `additive`), avec les villages pour blocs. Quels termes retenus par **λ.min** ne figurent pas dans `truth` ? Comme à la leçon 8, `.terms("min")` donne les termes retenus.
+# Sur toutes les données, ajustez un Lasso de Poisson **sans interactions** (les variables de `additive`), avec les villages pour blocs. Quels termes retenus par **λ.min** ne figurent pas dans `truth` ? Comme à la leçon 8, `.terms("min")` donne les termes retenus ; `term not in truth` teste l'absence d'un terme.
 
 # %%
 # <solution>
@@ -544,7 +566,8 @@ vt.exercise("10.7").check(false_terms)
 #
 # Voici les **chiffres publiés** (tables 1 et 2), obtenus sur les vraies captures. B-GLM est le modèle des experts.
 
-# %% tags=["fragment", "output-only"]
+# %% tags=["fragment", "output-only", "folded"]
+# Les tables 1 et 2 de l'article, dans le tableau published.
 published = pd.DataFrame(
     {
         "B-GLM": (3101.68, 3101.49, 73.53),
@@ -562,7 +585,7 @@ published
 #
 # ### Exercice 10.8 · Mesurer l'écart
 #
-# Calculez l'écart relatif de déviance entre LOLO-DCV (λ.min) et B-GLM, en prenant B-GLM pour référence. Donnez une proportion, positive si LOLO-DCV prédit moins bien.
+# Calculez l'écart relatif de déviance entre LOLO-DCV (λ.min) et B-GLM, en prenant B-GLM pour référence (le tableau s'appelle `published`). Donnez une proportion, positive si LOLO-DCV prédit moins bien.
 
 # %%
 # <solution>

@@ -100,7 +100,8 @@ class PresenceMap(Explorer):
         for kind, (_, colour) in CURVES.items():
             chart.line(x, curves[kind], colour)
             chart.points(100 * self.threshold.value, curves[kind][self.threshold.value], colour, 5)
-        return chart.legend(entries).html()
+        # On the side that the threshold's line leaves free.
+        return chart.legend(entries, "left" if self.threshold.value > 0.7 else "right").html()
 
     def view(self) -> str:
         threshold, rule = self.threshold.value, self.rule.value

@@ -52,7 +52,11 @@ def column_count() -> Number:
         [
             (count + 1, "Vous comptez aussi la constante."),
             (count - simple, "Ce sont les interactions ; ajoutez les effets simples."),
-            (len(design.formula.terms), "Un terme peut occuper plusieurs colonnes."),
+            (
+                len(design.formula.terms),
+                "C'est le nombre de termes, ou de colonnes d'effets simples : comptez aussi "
+                "celles de chaque interaction.",
+            ),
             (simple + comb(simple, 2), "On ne croise pas deux colonnes d'un même facteur."),
             (
                 int(levels.sum() + np.triu(np.outer(levels, levels), 1).sum()),
@@ -94,6 +98,10 @@ def repaired_validation() -> Number:
                 sum(deviances(lambda test: most_correlated(np.ones_like(test)))),
                 "Les colonnes sont encore choisies sur toutes les lignes, test compris.",
             ),
+            (
+                sum(deviances(most_correlated)),
+                "Vous choisissez les colonnes sur le village de test : prenez les huit autres.",
+            ),
             (honest[-1], "C'est la déviance du dernier village : additionnez les neuf."),
             (float(np.mean(honest)), "C'est la moyenne par village ; on demande le total."),
         ],
@@ -126,6 +134,10 @@ def another_round() -> Number:
                 total(cv_lasso(formula, catches, "poisson", folds="village")),
                 "V3 a servi à choisir les colonnes : écartez-le avant d'appeler cv_lasso.",
             ),
+            (
+                total(cv_lasso(formula, catches[~test], "poisson")),
+                'Vos blocs internes sont tirés au hasard : il manque folds="village".',
+            ),
             (design.y[test].sum(), "C'est le nombre capturé ; on demande le nombre prédit."),
         ],
         tolerance=1e-4,
@@ -146,6 +158,7 @@ def weighted_deviance() -> Function:
 
         return score
 
+    catches = load_data("anopheles")
     generator, cases = np.random.default_rng(10), []
     for sizes in ([4, 30], [25, 5, 12], [8, 8, 40, 3]):
         groups = pd.Series(np.repeat(list("abcd")[: len(sizes)], sizes))
@@ -163,6 +176,18 @@ def weighted_deviance() -> Function:
             (
                 scorer(lambda totals, sizes: sizes.sum() * (totals / sizes).sum()),
                 "Il reste à diviser par le nombre de niveaux.",
+            ),
+            (
+                scorer(lambda totals, sizes: len(catches) * (totals / sizes).mean()),
+                "Votre n est celui des captures : calculez-le d'après les arguments.",
+            ),
+            (
+                scorer(
+                    lambda totals, sizes: (
+                        sizes.sum() * (totals / sizes).sum() / catches["village"].nunique()
+                    )
+                ),
+                "Il n'y a pas toujours neuf niveaux : comptez ceux de groups.",
             ),
         ],
     )
@@ -185,7 +210,7 @@ def laziest_guess() -> Number:
             (share(0), "C'est le score de zéro : votre constante n'attrape qu'un seul comptage."),
             (
                 share(y.median()),
-                "La médiane n'attrape qu'un seul comptage, et pas le plus courant.",
+                "Cette constante n'attrape qu'un seul comptage, et pas le plus courant.",
             ),
             (share(y.mean()), "La moyenne est la meilleure constante pour la déviance, pas ici."),
             (0.5, "C'est la constante ; on demande son pouvoir prédictif."),
@@ -221,6 +246,10 @@ def frequent_terms() -> Function:
             (
                 keeper(lambda presence, threshold: presence.sum(axis=1) >= threshold),
                 "Vous comparez un nombre de tours au seuil, qui est une proportion.",
+            ),
+            (
+                lambda presence, threshold: list(presence.columns[presence.mean() >= threshold]),
+                "Vous renvoyez des tours, pas des termes : faites la moyenne de chaque ligne.",
             ),
         ],
         returns=Terms,
