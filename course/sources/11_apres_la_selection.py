@@ -63,9 +63,9 @@ vt.exercise("11.1").check(discoveries)
 # Huit marqueurs sont significatifs, et le test global de Fisher l'est très nettement. Chaque calcul est juste. Lisez pourtant la suite avant d'envoyer l'article.
 
 # %% [markdown] tags=["slide"]
-# ### Il n'y avait rien à trouver
+# ### De quoi écrire un article
 #
-# Dans cette simulation, `y` a été tirée **indépendamment** des 50 marqueurs. Toutes vos découvertes sont des **faux positifs** : des variables inutiles déclarées utiles.
+# Après le tri, huit marqueurs sont significatifs, et le test global est sans appel. **Publieriez-vous ?**
 
 # %% tags=["fragment", "output-only", "folded"]
 # Le bilan des deux modèles.
@@ -79,7 +79,12 @@ pd.DataFrame(
     ],
     index=list(fits),
     columns=["Marqueurs", "Significatifs à 5 %", "R²", "p-valeur du test global"],
-).round(2)
+).round(2).rename_axis(columns="Données simulées")
+
+# %% [markdown] tags=["slide"]
+# ### Il n'y avait rien à trouver
+#
+# Dans cette simulation, `y` a été tirée **indépendamment** des 50 marqueurs. Toutes vos découvertes sont des **faux positifs** : des variables inutiles déclarées utiles.
 
 # %% [markdown]
 # Le modèle complet disait vrai : son test global ne voit rien, et trois marqueurs significatifs sur 50, c'est à peu près ce que le hasard produit au seuil de 5 %. Après le tri, les mêmes données donnent huit marqueurs significatifs et un test global écrasant. C'est le **paradoxe de Freedman** (1983), que la leçon 7 avait laissé entrevoir avec `vt.step`.
@@ -191,7 +196,7 @@ for data in studies:
 
 headers = ["term", "estimate", "margin", "covers"]
 fixed, selected = pd.DataFrame(fixed, columns=headers), pd.DataFrame(selected, columns=headers)
-selected.head().round(3)
+selected.head().round(3).rename_axis(columns="Données simulées")
 
 # %% [markdown]
 # La moyenne d'une colonne de booléens est une proportion. Calculons celle de `covers` par sorte de variable : `map` traduit chaque nom, et `groupby` joue le rôle de `tapply` en R.
@@ -208,7 +213,7 @@ coverages = pd.DataFrame({"Modèle complet": coverage(fixed), "Après le BIC": c
 coverages.rename_axis(index=None, columns="Couverture simulée (%)")
 
 # %% [markdown]
-# Dans le modèle complet, la promesse est tenue, aux fluctuations de simulation près. Après sélection, tout dépend de la variable. L'effet fort est toujours retenu : la sélection ne le filtre pas, et son intervalle souffre peu. Pour l'effet faible, la couverture tombe à 88,2 %. Pour une variable inutile, elle est **nulle**. Le BIC est ici plus sévère qu'un test à 5 % (leçon 6) : il ne retient une variable que si son intervalle exclut zéro. Or zéro est la vraie valeur !
+# Dans le modèle complet, la promesse est tenue, aux fluctuations de simulation près. Après sélection, on ne compte que les études où la variable est retenue, et tout dépend de son effet. L'effet fort est toujours retenu : la sélection ne le filtre pas, et son intervalle souffre peu. Pour l'effet faible, la couverture tombe à 88,2 %. Pour une variable inutile, elle est **nulle**. Le BIC est ici plus sévère qu'un test à 5 % (leçon 6) : il ne retient une variable que si son intervalle exclut zéro. Or zéro est la vraie valeur !
 #
 # Regardons de près l'effet faible.
 
@@ -231,8 +236,12 @@ axes[0].legend(loc="upper left")
 figure
 
 # %% [markdown]
-# À gauche, les estimations se répartissent autour de la vraie valeur. À droite, il ne reste que les études où le hasard a **gonflé** l'effet : dans les autres, `x2` n'a pas été retenue. Beaucoup d'intervalles contiennent encore la vraie valeur, mais tous sont centrés **au-dessus**. C'est la **malédiction du vainqueur** : un effet tout juste détecté est en général surestimé, et déçoit quand on refait l'expérience.
-#
+# À gauche, les estimations se répartissent autour de la vraie valeur. À droite, il ne reste que les études où le hasard a **gonflé** l'effet : dans les autres, `x2` n'a pas été retenue. Beaucoup d'intervalles contiennent encore la vraie valeur, mais tous sont centrés **au-dessus**.
+
+# %% [markdown] tags=["fragment"]
+# C'est la **malédiction du vainqueur** : un effet tout juste détecté est en général surestimé, et déçoit quand on refait l'expérience.
+
+# %% [markdown]
 # ### Exercice 11.2 · La malédiction du vainqueur
 #
 # À partir du tableau `selected`, calculez l'estimation moyenne du coefficient de `x2` dans les études où le BIC la retient. Par quel facteur la vraie valeur est-elle multipliée ? Donnez ce facteur.
@@ -279,9 +288,9 @@ coverages.rename_axis(index=None, columns="Couverture simulée (%)")
 # %% tags=["slide", "output-only"]
 pd.DataFrame(
     [(table["margin"].mean(), (table["term"] == "x2").sum()) for table in (selected, split)],
-    index=pd.Index(["Sans partage", "Avec partage"], name="1000 études simulées"),
+    index=["Sans partage", "Avec partage"],
     columns=["Demi-largeur moyenne", "Études où x2 est retenue"],
-).round(3)
+).round(3).rename_axis(columns="1000 études simulées")
 
 # %% [markdown] tags=["fragment"]
 # Le prix de l'honnêteté : des intervalles **plus larges**, et des effets faibles **plus souvent manqués**.
@@ -332,7 +341,8 @@ def held_out_errors(X, y, train):
 
 # %% tags=["slide"]
 def two_estimates(X, y):
-    folds, outside, inside = np.arange(len(y)) % 5, [], []
+    folds = np.arange(len(y)) % 5
+    outside, inside = [], []
     once = strongest(X, y)  # AVANT la boucle
     for fold in range(5):
         train = folds != fold
@@ -446,7 +456,7 @@ for seed in range(5):
 # %% [markdown]
 # Le modèle change déjà. `vt.selection_frequency` répète cette boucle et fait les comptes ; elle accepte les options de `vt.step`.
 
-# %% tags=["slide"]
+# %% tags=["slide", "output-only"]
 bootstrap = vt.selection_frequency("IFNg ~ .", immuno, criterion="BIC", n_resamples=1000)
 bootstrap
 
@@ -472,12 +482,15 @@ vt.exercise("11.6").check(either)
 #
 # Revenons à notre étude de bruit pur.
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "output-only"]
 noise = vt.selection_frequency("y ~ .", study, criterion="BIC", n_resamples=1000)
 noise.frequencies.head(3).to_frame("Fréquence (données simulées)")
 
+# %% [markdown] tags=["fragment"]
+# Un marqueur sans aucun effet est retenu dans 65 % des tirages, plus souvent qu'IL6 ! Le bootstrap puise toujours dans les mêmes 100 lignes, et reproduit donc leurs coïncidences.
+
 # %% [markdown]
-# Un marqueur sans aucun effet est retenu dans 65 % des tirages, plus souvent qu'IL6 ! Le bootstrap puise toujours dans les mêmes 100 lignes, et reproduit donc leurs coïncidences. Une fréquence n'est ni une p-valeur, ni la probabilité que la variable soit utile. Pour obtenir une garantie, on peut limiter le nombre de variables que chaque tirage peut retenir.
+# Une fréquence n'est ni une p-valeur, ni la probabilité que la variable soit utile. Pour obtenir une garantie, on peut limiter le nombre de variables que chaque tirage peut retenir.
 
 # %% [markdown] tags=["slide"]
 # ## 6. La sélection par stabilité
@@ -492,7 +505,12 @@ noise.frequencies.head(3).to_frame("Fréquence (données simulées)")
 # Sous certaines hypothèses, le nombre $V$ de faux positifs vérifie $\;E(V) \leq \dfrac{q^2}{(2\pi - 1)\,p}$.
 
 # %% [markdown]
-# Ici, $\pi$ n'est qu'un nom pour le seuil, et $p$ est le nombre de candidates. D'où vient cette borne ? Une variable inutile a une probabilité d'au plus $q/p$ d'être retenue sur une moitié, donc une probabilité d'au plus $(q/p)^2$ de l'être **à la fois** sur une moitié et sur l'autre, qui sont indépendantes. Mais si sa fréquence atteint $\pi$, chacune des deux moitiés la manque dans au plus $1 - \pi$ des partages : elles la retiennent ensemble dans au moins $2\pi - 1$ des partages. Or une quantité positive de moyenne $m$ n'atteint $a$ qu'avec une probabilité d'au plus $m/a$ : c'est l'inégalité de Markov. Elle limite la probabilité de cet événement à $(q/p)^2 / (2\pi - 1)$, et il reste à multiplier par le nombre de variables inutiles, au plus $p$.
+# Ici, $\pi$ n'est qu'un nom pour le seuil, et $p$ est le nombre de candidates. D'où vient cette borne ? Suivons une variable inutile, à travers tous les partages des lignes en deux moitiés.
+#
+# 1. Sur une moitié, elle est retenue avec une probabilité d'au plus $q/p$. Les deux moitiés étant indépendantes, elles la retiennent **toutes les deux** avec une probabilité d'au plus $(q/p)^2$.
+# 2. Si sa fréquence atteint $\pi$, chaque moitié la manque dans au plus $1 - \pi$ des partages : toutes les deux la retiennent donc dans au moins $2\pi - 1$ des partages.
+# 3. Or une quantité positive de moyenne $m$ n'atteint $a$ qu'avec une probabilité d'au plus $m/a$ : c'est l'inégalité de Markov. Avec $m \leq (q/p)^2$ et $a = 2\pi - 1$, notre variable est gardée avec une probabilité d'au plus $(q/p)^2 / (2\pi - 1)$.
+# 4. Il reste à multiplier par le nombre de variables inutiles, au plus $p$.
 #
 # Ce raisonnement suppose que la méthode ne fait pas pire que le hasard, et que les variables inutiles sont interchangeables : c'est douteux si certaines sont très corrélées à une variable utile. Et la borne porte sur une **moyenne**, pas sur votre étude en particulier.
 #
@@ -505,8 +523,9 @@ print("Données simulées ; variables utiles : x1, x2, x3, x4")
 print("Lasso, λ.min :", *vt.cv_lasso("y ~ .", wide).terms("min"))
 
 # %% [markdown]
-# Le Lasso trouve les quatre variables utiles, mais y mêle cinq faux positifs, sans dire lesquels.
-#
+# Le Lasso trouve les quatre variables utiles, mais y mêle cinq faux positifs, sans dire lesquels. Le widget montre les fréquences de `stability`.
+
+# %% [markdown] tags=["slide"]
 # ### Prédisez, puis essayez
 #
 # 1. Avec $q = 6$ et $p = 60$, que vaut la borne au seuil 0,6 ? Quel seuil faut-il pour la ramener à 1 ? Calculez, puis vérifiez.
@@ -540,17 +559,18 @@ vt.exercise("11.7").check(q)
 # Simulons dix variables indépendantes, dont trois ont un coefficient de 0,3. Quand $n$ grandit, la sélection pas à pas finit-elle par trouver **exactement** le vrai modèle ?
 
 # %% [markdown]
-# La leçon 5 ne comparait que des modèles emboîtés, variables utiles en tête. Ici, la recherche est libre, et chaque variable inutile a sa chance. Nous comparons des ensembles (`set`), car l'ordre d'entrée n'importe pas. La cellule fait 14 000 sélections : comptez une dizaine de secondes.
+# La leçon 5 ne comparait que des modèles emboîtés, variables utiles en tête. Ici, la recherche est libre, et chaque variable inutile a sa chance. Nous comparons des ensembles (`set`), car l'ordre d'entrée n'importe pas. La cellule fait 14 000 sélections : comptez quelques secondes.
 
 # %%
 found = []
 for n in (25, 50, 100, 200, 400, 800, 1600):
     for seed in range(1000):
         data = vt.simulate(n, 10, coef=[0.3, 0.3, 0.3], seed=seed)
-        aic, bic = (set(vt.step("y ~ .", data, criterion=name).terms) for name in ("AIC", "BIC"))
+        aic = set(vt.step("y ~ .", data, criterion="AIC").terms)
+        bic = set(vt.step("y ~ .", data, criterion="BIC").terms)
         found.append((n, aic == {"x1", "x2", "x3"}, bic == {"x1", "x2", "x3"}))
 success = pd.DataFrame(found, columns=["n", "AIC", "BIC"]).groupby("n").mean()
-success.T
+success.T.rename_axis(columns="n (données simulées)")
 
 # %% [markdown]
 # Ces proportions sont elles-mêmes des estimations. Sur $R$ simulations, une proportion $f$ a pour erreur type $\sqrt{f(1-f)/R}$ : c'est l'**erreur de simulation**. Pour la diviser par deux, il faut quatre fois plus de simulations. Les barres de la figure vont à deux erreurs types.
@@ -607,9 +627,12 @@ vt.exercise("11.8").check(probability)
 # Une méthode gagne-t-elle partout ?
 
 # %% [markdown]
-# ### Prédisez, puis essayez
+# Le *signal* est le coefficient des trois variables utiles, et $\rho$ la corrélation entre deux variables voisines. Le menu choisit la méthode que détaille le graphique.
 #
-# Le *signal* est le coefficient des trois variables utiles, et $\rho$ la corrélation entre deux variables voisines. Chaque réglage lance 50 simulations. Quand deux résultats sont trop proches pour leurs marges, cliquez sur **Plus de simulations** avant de conclure. Le menu choisit la méthode que détaille le graphique.
+# Chaque réglage lance 50 simulations, et le tableau se met à jour pendant le calcul : il est provisoire tant que son titre finit par des points de suspension. Quand deux résultats sont trop proches pour leurs marges, cliquez sur **Plus de simulations** avant de conclure : on passe à 250, puis 500, puis 1000, en quelques secondes.
+
+# %% [markdown] tags=["slide"]
+# ### Prédisez, puis essayez
 #
 # 1. Au départ, quelles méthodes font le plus de faux positifs ?
 # 2. Poussez $n$ à 1000. Le Lasso à λ.min trouvera-t-il le vrai modèle ? Et à λ.1se ?
@@ -622,7 +645,7 @@ SimulationLab()
 # %% [markdown]
 # 1. Le Lasso à λ.min, puis l'AIC. Tous deux visent la prédiction, pour laquelle un faux positif coûte moins cher qu'un oubli.
 # 2. À λ.min, presque jamais : pour ne pas trop rétrécir les vrais coefficients, la validation croisée choisit un petit $\lambda$, qui laisse passer du bruit. À λ.1se, presque toujours, au prix d'une erreur de prédiction un peu plus grande.
-# 3. Avec 50 simulations, trois méthodes sont à égalité. Avec 500, le Lasso à λ.min se détache, malgré ses faux positifs. Le BIC et les tests en font bien moins, mais ils oublient des variables utiles, que leurs voisines remplacent.
+# 3. Avec 50 simulations, trois méthodes sont à égalité. Avec 500 (deux clics), le Lasso à λ.min se détache, malgré ses faux positifs. Le BIC et les tests en font bien moins, mais ils oublient des variables utiles, que leurs voisines remplacent.
 # 4. Le Lasso à λ.1se, presque à chaque fois (le vrai modèle est alors le modèle vide). L'AIC trouve presque toujours quelque chose, et même le BIC se laisse prendre environ une fois sur deux.
 #
 # Aucune méthode ne gagne partout, et ce laboratoire ne parle que de son propre monde : linéaire, gaussien, avec trois effets égaux. Avant une vraie étude, simulez des données qui ressemblent aux vôtres, et regardez ce que votre procédure en fait.

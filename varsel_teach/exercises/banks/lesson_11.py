@@ -159,6 +159,16 @@ def honest_cross_validation() -> Function:
                 "Le modèle est choisi et ajusté sur toutes les lignes, celles du test comprises.",
             ),
             (
+                _cross_validation(lambda data, train: lm(step("y ~ .", train).formula, data)),
+                "La sélection est honnête, mais les coefficients ont vu les lignes de test.",
+            ),
+            (
+                _cross_validation(
+                    lambda data, train: lm(step("y ~ .", data.drop(train.index)).formula, train)
+                ),
+                "Vous choisissez les variables sur les lignes de test.",
+            ),
+            (
                 _cross_validation(lambda data, train: lm("y ~ .", train)),
                 "Plus de fuite, mais plus de sélection non plus : c'est le modèle complet.",
             ),
@@ -182,6 +192,7 @@ def either_proxy() -> Number:
         (il6 | il1).mean(),
         [
             (il6.mean() + il1.mean(), "La somme compte deux fois les tirages qui ont les deux."),
+            ((il6 | il1).sum(), "C'est un nombre de tirages ; on demande leur proportion."),
             ((il6 & il1).mean(), "Ce sont les tirages qui retiennent les deux à la fois."),
             (
                 1 - (1 - il6.mean()) * (1 - il1.mean()),
@@ -223,6 +234,8 @@ def bic_success() -> Number:
         stays_out ** (p - useful),
         [
             (stays_out, "C'est pour une seule variable inutile : toutes doivent rester dehors."),
+            (stays_out**useful, "L'exposant compte les variables inutiles, pas les utiles."),
+            (chi2.cdf(2, 1) ** (p - useful), "C'est la pénalité de l'AIC ; on demande le BIC."),
             (stays_out**p, "L'exposant ne compte que les variables inutiles."),
             (1 - stays_out ** (p - useful), "C'est la probabilité d'au moins un faux positif."),
             (chi2.cdf(log(p), 1) ** (p - useful), "La pénalité du BIC dépend de n, pas de p."),
