@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import varsel_teach as vt
+from varsel_teach.exercises.answer import Unreadable
 from varsel_teach.exercises.function import Function
 from varsel_teach.exercises.numeric import Number, Numbers
 from varsel_teach.exercises.record import read_safely
@@ -119,3 +120,9 @@ def test_solution_blocks():
     assert with_solution(code) == "a = 1\nb = 2\nc = b\ncheck(c)"
     with pytest.raises(vt.VarselError, match="mal délimité"):
         with_blanks(code.replace("</solution>", "fin"))
+
+
+@pytest.mark.parametrize("answer", [Number(1.5), Terms(["a"])])
+def test_a_method_without_its_parentheses(answer):
+    with pytest.raises(Unreadable, match="parenthèses"):
+        answer.read("a".upper)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 Status = Literal["untried", "wrong", "right"]
 Mistakes = Sequence[tuple[Any, str]]
+NOT_CALLED = "Vous donnez une fonction, pas son résultat : manque-t-il des parenthèses ?"
 
 
 class Untried(Exception):

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from varsel_teach.errors import counted
-from varsel_teach.exercises.answer import Answer, Judgement, Mistakes, Unreadable
+from varsel_teach.exercises.answer import NOT_CALLED, Answer, Judgement, Mistakes, Unreadable
 
 RELATIVE_TOLERANCE = 1e-6
 MAX_VALUES = 20_000
@@ -24,9 +24,7 @@ def read_number(value: Any) -> float:
     elif isinstance(value, tuple) and len(value) == 2 and all(type(v) is int for v in value):
         raise Unreadable("En Python, le séparateur décimal est le point : écrivez 1.5, pas 1,5.")
     elif callable(value):
-        raise Unreadable(
-            "Vous donnez une fonction, pas son résultat : manque-t-il des parenthèses ?"
-        )
+        raise Unreadable(NOT_CALLED)
     try:
         array = np.asarray(value, dtype=float)
     except (TypeError, ValueError, OverflowError):

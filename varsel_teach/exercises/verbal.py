@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from varsel_teach.errors import quoted
-from varsel_teach.exercises.answer import Answer, Mistakes, Unreadable, Untried
+from varsel_teach.exercises.answer import NOT_CALLED, Answer, Mistakes, Unreadable, Untried
 
 MAX_TEXT_LENGTH = 5000
 _INTERCEPTS = {"intercept", "(intercept)", "const", "constante", "1", "", "aucun", "aucune"}
@@ -48,6 +48,8 @@ class Terms(Answer):
     def read(self, value: Any) -> list[str]:
         if not isinstance(value, pd.Series | pd.DataFrame):
             value = getattr(value, "terms", getattr(value, "params", value))
+        if callable(value):
+            raise Unreadable(NOT_CALLED)
         texts = _strings(value, 'On attend des noms de variables, par exemple ["x1", "x2"].')
         if len(texts) == 1:  # "- x", copied from a trace, answers "which variable leaves?"
             texts = [re.sub(r"^\s*[-−]\s*(?=[\w.:]+\s*$)", "", texts[0])]
