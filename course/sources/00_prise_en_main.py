@@ -17,6 +17,7 @@
 # ## 1. Le notebook
 #
 # - **Maj + Entrée** exécute une cellule et passe à la suivante.
+# - **Échap**, puis **B**, ajoute une cellule pour vos essais.
 # - **Ctrl + S** enregistre (Cmd + S sur Mac).
 # - Seule la valeur de la **dernière ligne** s'affiche ; pour les autres, utilisez `print`.
 # - Python retient ce que vous avez exécuté, **dans l'ordre où vous l'avez exécuté**.
@@ -24,7 +25,7 @@
 # %% [markdown]
 # Un notebook alterne des cellules de texte, comme celle-ci, et des cellules de code. Le code tourne dans le **noyau**, l'équivalent de la console de R. Quand vous reprenez un notebook un autre jour, les anciens résultats sont encore affichés, mais le noyau a tout oublié. Dans ce cas, ou dès que vous êtes perdu, choisissez dans le menu *Noyau* « Redémarrer le noyau et exécuter toutes les cellules… ».
 #
-# Cliquez dans la cellule ci-dessous et exécutez-la. `import` joue le rôle de `library`, mais chaque fonction garde le préfixe de sa bibliothèque : on écrira `np.log`, et non `log`. Avec `from scipy import stats`, on n'importerait qu'un élément d'une bibliothèque.
+# Cliquez dans la cellule ci-dessous et exécutez-la. `import` joue le rôle de `library`, mais chaque fonction garde le préfixe de sa bibliothèque : après `import numpy as np`, on écrit `np.log`, et non `log`. Vous rencontrerez aussi la forme `from scipy import stats`, qui ne prend qu'un élément d'une bibliothèque. Comme dans R, `#` ouvre un commentaire.
 
 # %%
 import numpy as np  # vecteurs et matrices
@@ -34,7 +35,11 @@ import statsmodels.formula.api as smf  # modèles statistiques
 import varsel_teach as vt  # les données, les outils et les exercices du cours
 
 # %% [markdown]
-# Rien ne s'affiche : tout s'est bien passé. Faisons un calcul. L'affectation s'écrit `=` et la puissance `**`.
+# Rien ne s'affiche : tout s'est bien passé.
+#
+# ### Un premier calcul
+#
+# L'affectation s'écrit `=` et la puissance `**`.
 
 # %% tags=["slide"]
 n = 47
@@ -61,7 +66,7 @@ print(f"18 provinces sur {n}, soit une proportion de {share:.3f}")
 # **Enregistrer le notebook enregistre vos réponses.**
 
 # %% [markdown]
-# Votre dernière réponse est conservée dans la sortie de la cellule, avec son verdict : avant de rendre un notebook, enregistrez-le **sans effacer les sorties**. Vous pouvez réessayer autant de fois que vous voulez. Donnez de préférence le calcul lui-même ; si vous recopiez un nombre, gardez au moins trois chiffres significatifs.
+# Votre dernière réponse est conservée dans la sortie de la cellule, avec son verdict : avant de rendre un notebook, enregistrez-le **sans effacer les sorties**. Vous pouvez réessayer autant de fois que vous voulez, et ajouter des lignes avant celle de la réponse. Choisissez alors des noms nouveaux : toutes les cellules partagent les mêmes variables. Donnez de préférence le calcul lui-même ; si vous recopiez un nombre, gardez au moins trois chiffres significatifs.
 #
 # ### Exercice 0.1 · Les trois verdicts
 #
@@ -110,6 +115,8 @@ vt.exercise("0.2").check(middle)
 # R renvoie les deuxième, troisième et quatrième éléments, dont les indices Python sont 1, 2 et 3. La borne de droite étant exclue, seule celle de gauche change.
 
 # %% [markdown]
+# ### Allonger une liste
+#
 # Dans ce cours, un modèle est une liste de variables, et nous passerons notre temps à en ajouter. Il y a deux façons de faire : `[*a, b]` crée une **nouvelle** liste, comme `c(a, b)`, tandis que `a.append(b)` **modifie** la liste `a`. Une fonction ainsi accrochée à un objet par un point s'appelle une **méthode**. Une autre, `join`, colle des textes comme `paste(..., collapse = " + ")`.
 
 # %% tags=["slide"]
@@ -163,6 +170,40 @@ print(min(scores, key=scores.get))
 
 
 # %% tags=["fragment"]
+def make_formula(response, names):
+    terms = " + ".join(names)
+    return f"{response} ~ {terms}"
+
+
+make_formula("Fertility", selected)
+
+# %% [markdown]
+# R renverrait de lui-même la dernière valeur calculée. Sans `return`, Python renvoie `None`, c'est-à-dire rien, même si la fonction affiche quelque chose avec `print`. Les méthodes qui modifient une liste, comme `append`, renvoient elles aussi `None`.
+#
+# ### Exercice 0.6 · Retirer une variable
+#
+# Écrivez `without(names, dropped)`, qui renvoie une nouvelle liste : les éléments de `names`, dans le même ordre, sauf `dropped`. Par exemple, `without(["a", "b", "c"], "b")` doit donner `["a", "c"]`. Remplacez les `...` par le corps de la fonction, en gardant le décalage ; elle sera essayée sur plusieurs listes.
+
+
+# %%
+def without(names, dropped):
+    # <solution>
+    return [name for name in names if name != dropped]
+    # </solution>
+
+
+vt.exercise("0.6").check(without)
+
+# %% [markdown] tags=["solution"]
+# La compréhension fabrique une nouvelle liste et laisse `names` intacte. C'est ce qu'il faut pour essayer un retrait sans perdre le modèle de départ.
+
+# %% [markdown] tags=["slide"]
+# ### Répéter tant qu'il le faut
+#
+# `while` répète un bloc tant que sa condition est vraie ; `break` en sort plus tôt.
+
+
+# %% tags=["fragment"]
 def shortest(names, count=2):
     remaining, kept = [*names], []
     while remaining:
@@ -175,7 +216,7 @@ def shortest(names, count=2):
 
 
 # %% [markdown]
-# Cette fonction prend le nom le plus court (`key=len` compare les longueurs), le retire des candidats (`remove`) et recommence. `while remaining:` répète le bloc tant que la liste n'est pas vide, `break` sort de la boucle plus tôt, et `count=2` est une valeur par défaut. La première ligne affecte deux noms d'un coup. Avec un meilleur score que la longueur, ce sera presque l'algorithme de la leçon 6.
+# Cette fonction prend le nom le plus court (`key=len` compare les longueurs), le retire des candidats (`remove`) et recommence. `while remaining:` se lit « tant que la liste n'est pas vide », et `count=2` est une valeur par défaut. La première ligne du corps affecte deux noms d'un coup. Avec un meilleur score que la longueur, ce sera presque l'algorithme de la leçon 6.
 
 # %%
 print(shortest(variables))
@@ -220,15 +261,23 @@ vt.data_card("swiss")
 swiss[["Fertility", "Education", "Catholic"]].describe().round(1)
 
 # %% [markdown]
-# pandas parle anglais : `count` est l'effectif, `mean` la moyenne et `std` l'écart type. L'indice de fécondité va de 35,0 à 92,5, pour une moyenne de 70,1. Pour choisir des lignes, on écrit une condition dans `.loc[lignes, colonnes]`.
+# pandas parle anglais : `count` est l'effectif, `mean` la moyenne et `std` l'écart type. L'indice de fécondité va de 35,0 à 92,5, pour une moyenne de 70,1.
+#
+# ### Choisir des lignes
+#
+# Pour choisir des lignes, on écrit une condition dans `.loc[lignes, colonnes]`.
 
 # %% tags=["slide"]
 catholic = swiss["Catholic"] > 50
-print(f"{catholic.sum()} provinces à majorité catholique sur {len(swiss)}")
-print(f"Leur fécondité moyenne : {swiss.loc[catholic, 'Fertility'].mean():.1f}")
+print(f"{catholic.sum()} provinces sur {len(swiss)}")
+
+fertility = swiss.loc[catholic, "Fertility"]
+print(f"Leur fécondité moyenne : {fertility.mean():.1f}")
 
 # %% [markdown]
-# Leur fécondité moyenne, 76,5, dépasse celle de l'ensemble. Sur des colonnes, les conditions se combinent avec `&` (et) et `|` (ou), **chacune entre parenthèses** : `(a > 1) & (b < 2)`. Pour choisir des lignes par leur position, on utilise `.iloc` : `swiss.iloc[:10]` donne les dix premières.
+# `catholic` vaut `True` ou `False` pour chaque province, et sa somme compte les `True`. La fécondité moyenne de ces provinces, 76,5, dépasse celle de l'ensemble. Pour choisir des lignes par leur position, on utilise `.iloc` : `swiss.iloc[:10]` donne les dix premières, et `swiss.iloc[10:]` les suivantes.
+#
+# Sur des colonnes, les conditions se combinent avec `&` (et) et `|` (ou), **chacune entre parenthèses** : `(a > 1) & (b < 2)`. Si vous oubliez les parenthèses, ou si vous écrivez `and`, Python répond par une longue erreur en anglais, qui ne casse rien : corrigez, et exécutez à nouveau.
 #
 # ### Exercice 0.3 · Filtrer, puis résumer
 #
@@ -257,17 +306,23 @@ pd.DataFrame({"Estimation": fit.params, "Erreur type": fit.bse}).round(3)
 # %% [markdown]
 # `fit.params` contient les coefficients et `fit.bse` leurs erreurs types ; `pd.DataFrame` en a fait un tableau, à partir d'un dictionnaire de colonnes. Un point de plus de conscrits instruits va avec 0,862 point de fécondité en moins, et cette seule variable rend compte de 44 % de la variabilité. `fit.ssr` est la somme des carrés des résidus, la **SCR** : plus elle est petite, plus le modèle passe près des points. On lit de même `fit.resid`, `fit.fittedvalues` et `fit.pvalues`, sans parenthèses, car ce sont des valeurs et non des méthodes.
 #
+# ### Tracer un nuage
+#
 # Pour dessiner, `vt.figure()` fournit une figure et ses axes matplotlib. On trace sur `axes`, et l'on termine la cellule par `figure` pour l'afficher.
 
 # %% tags=["slide"]
 figure, axes = vt.figure()
 axes.scatter(swiss["Education"], swiss["Fertility"])
 axes.plot(swiss["Education"], fit.fittedvalues, color="black")
-axes.set(xlabel="Conscrits instruits au-delà du primaire (%)", ylabel="Indice de fécondité")
+axes.set(xlabel="Conscrits instruits (%)", ylabel="Indice de fécondité")
 figure
 
 # %% [markdown]
-# La tendance est nette, mais les provinces peu instruites restent très dispersées : l'instruction n'explique pas tout. Le point isolé à droite est Genève. Mettons toutes les variables, cette fois avec `vt.lm` : comme dans R, le point de la formule désigne toutes les autres colonnes.
+# La tendance est nette, mais les provinces peu instruites restent très dispersées : l'instruction n'explique pas tout. Le point isolé à droite est Genève.
+#
+# ### Toutes les variables
+#
+# Mettons toutes les variables, cette fois avec `vt.lm` : comme dans R, le point de la formule désigne toutes les autres colonnes.
 
 # %% tags=["slide"]
 full = vt.lm("Fertility ~ .", swiss)
@@ -290,9 +345,10 @@ full
 # %% [markdown]
 # Les deux donnent les mêmes nombres, sous les mêmes noms (`params`, `ssr`…). Les leçons font d'abord les calculs avec numpy ou statsmodels, que vous retrouverez en entreprise, puis les automatisent avec `vt`. Les outils de `vt` attendent un modèle ajusté par `vt.lm`.
 #
-# ### Prédisez, puis essayez
-#
 # `vt.explore` ouvre un **widget** : à chaque case cochée, le modèle est réajusté. Ne cliquez pas tout de suite ! On apprend bien plus en pariant d'abord.
+
+# %% [markdown] tags=["slide"]
+# ### Prédisez, puis essayez
 #
 # 1. Dans le modèle complet, le coefficient d'`Agriculture` est négatif. Le sera-t-il encore si vous ne gardez que cette variable ?
 # 2. Recochez les autres une à une. Pouvez-vous faire **baisser** le $R^2$ en cochant une case ?
@@ -303,7 +359,7 @@ examples = {"Toutes": variables, "Agriculture seule": ["Agriculture"]}  # pour l
 vt.explore(full, criteria=["r2"], examples=examples)
 
 # %% [markdown]
-# Le coefficient d'`Agriculture` passe de −0,172 à 0,194. Les provinces agricoles sont plus fécondes, mais elles sont aussi moins instruites ; une fois les autres variables fixées, le lien s'inverse. **Un coefficient dépend des autres variables du modèle.** Il en va de même des p-valeurs, que montre le graphique : ce sera le sujet de la leçon 2.
+# Le coefficient d'`Agriculture` passe de −0,172 à 0,194. Les provinces agricoles sont plus fécondes, mais elles sont aussi moins instruites ; une fois les autres variables fixées, le lien s'inverse. **Un coefficient dépend des autres variables du modèle.** Il en va de même des p-valeurs, que le graphique montre en bleu sous 5 % et en orange au-dessus : ce sera le sujet de la leçon 2.
 #
 # Le $R^2$, lui, ne baisse jamais quand on coche une case. Mais sans `Examination`, il reste proche de 70 %. Faut-il alors la garder ? C'est toute la question de ce cours.
 
@@ -329,6 +385,7 @@ vt.explore(full, criteria=["r2"], examples=examples)
 # | `KeyError` | Un nom de colonne inexact |
 # | `AttributeError` | L'objet n'est pas celui que vous croyez : un `.fit()` oublié ? |
 # | `TypeError` | Une opération impossible : `^` sur des décimaux, ou des `...` restés en place |
+# | `ValueError` | `and` au lieu de `&` entre deux colonnes, ou des dimensions incompatibles |
 # | `SyntaxError`, `IndentationError` | Une parenthèse, un deux-points ou un décalage manquant |
 # | `VarselError` | Un outil du cours vous explique le problème, en français |
 #
@@ -358,7 +415,7 @@ vt.exercise("0.4").check(rmse)
 # %% [markdown]
 # ### Exercice 0.5 · Votre première sélection
 #
-# Rassemblez tout. Écrivez `best_variable(data, response)`, qui renvoie le nom de la variable dont la régression simple a la **plus petite SCR**. Les candidates sont les colonnes de `data` (`data.columns`), sauf `response`. Ajustez les modèles avec `vt.lm`. Votre fonction sera essayée sur d'autres données que `swiss`.
+# Rassemblez tout. Écrivez `best_variable(data, response)`, qui renvoie le nom de la variable dont la régression simple a la **plus petite SCR**. Les candidates sont les colonnes de `data` (`data.columns`), sauf `response`. Ajustez les modèles avec `vt.lm`, en écrivant chaque formule avec une f-string. Votre fonction sera essayée sur d'autres données que `swiss`.
 
 
 # %%

@@ -30,6 +30,13 @@ def test_unticking_refits_and_names_the_verdict_that_changed(immuno):
     drive(picker)
 
 
+def test_the_current_criteria_are_above_the_coefficients(immuno):
+    picker = TermPicker(vt.lm("IFNg ~ .", immuno), criteria=["r2", "aic"], start=["IL12"])
+    heading = picker.panel.value.partition("<table")[0].replace("\N{NO-BREAK SPACE}", " ")
+    fit = vt.lm("IFNg ~ IL12", immuno)
+    assert f"R² = {fit.rsquared:.4f} · AIC = {vt.aic(fit):.3f}" in heading
+
+
 def test_a_change_of_sign_is_reported():
     picker = TermPicker(vt.lm("y ~ .", vt.load_data("cement")), start=["x3"])
     assert "Change de signe : « x3 »" in picker.panel.value

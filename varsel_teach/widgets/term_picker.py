@@ -11,7 +11,7 @@ from varsel_teach.display.document import Paragraph, title
 from varsel_teach.display.fit import coefficients_table
 from varsel_teach.display.palette import BLUE, GREY, ORANGE
 from varsel_teach.display.svg import Chart
-from varsel_teach.display.tables import Table
+from varsel_teach.display.tables import HEADERS, Table, format_column
 from varsel_teach.errors import VarselError, quoted, require_choice
 from varsel_teach.models.comparison import aic, bic, require_fit
 from varsel_teach.models.fitting import Fit, LinearFit, fit_design
@@ -167,13 +167,23 @@ class TermPicker(Explorer):
         headers = {"terms": "Derniers modèles essayés"}
         return Table(frame, index=None, marks={len(fits) - 1: "current"}, headers=headers).html()
 
+    def _heading(self, fit: Fit) -> str:
+        # The criteria are repeated here because their table is a screen away from the boxes.
+        scores = [
+            f"{HEADERS[name]} = {format_column(name, pd.Series([_CRITERIA[name](fit)]))[0]}"
+            for name in self.criteria
+        ]
+        # No line break inside an item.
+        items = [item.replace(" ", "\N{NO-BREAK SPACE}") for item in scores]
+        return title(" · ".join([f"{fit.formula} · n = {fit.design.n}", *items])).html()
+
     def view(self) -> str:
         fit = self.fit
         self.notes = fit.notes
         if fit.design.family.is_gaussian and {"aic", "bic"} & set(self.criteria):
             self.notes = ("AIC et BIC sont sur l'échelle de AIC() et BIC() dans R.", *fit.notes)
         return (
-            title(f"{fit.formula} · n = {fit.design.n}").html()
+            self._heading(fit)
             + row(coefficients_table(fit).html(), p_value_chart(fit, self.full))
             + changed_verdicts(fit, self.full)
             + self._criteria_table()

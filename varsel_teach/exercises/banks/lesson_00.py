@@ -44,9 +44,41 @@ def translated_slice() -> Terms:
         [
             (variables[2:4], "En Python, l'indice 2 désigne le troisième élément."),
             (variables[1:3], "Le début est bon, mais la borne de droite est exclue."),
+            (variables[1:5], "Le début est bon, mais la tranche va un rang trop loin."),
             (variables[2:5], "Il y a bien trois éléments, mais ils sont décalés d'un rang."),
         ],
         ordered=True,
+    )
+
+
+@bank.exercise(
+    "0.6",
+    "Inspirez-vous de la compréhension qui fabrique remaining : seule la condition change.",
+    "« Différent de » s'écrit !=. Placez return devant la compréhension.",
+)
+def without() -> Function:
+    def keeping(keep: Callable[[str, str], bool]) -> Callable[[list[str], str], list[str]]:
+        return lambda names, dropped: [name for name in names if keep(name, dropped)]
+
+    return Function(
+        keeping(lambda name, dropped: name != dropped),
+        [(["x3", "x1", "x2"], "x1"), (["IL12", "IL1", "IL6", "IL4"], "IL12"), (["u", "v"], "v")],
+        [
+            (
+                keeping(lambda name, dropped: name == dropped),
+                "Vous ne gardez que la variable à retirer : inversez la condition.",
+            ),
+            (
+                keeping(lambda name, dropped: name not in dropped),
+                "dropped est un texte, pas une liste : in y cherche un morceau, et trouve "
+                "« IL1 » dans « IL12 ». Comparez les noms entiers.",
+            ),
+            (
+                lambda names, _: names,
+                "Rien n'est retiré : comparez chaque nom à dropped, sans guillemets.",
+            ),
+        ],
+        returns=lambda names: Terms(names, ordered=True),
     )
 
 
