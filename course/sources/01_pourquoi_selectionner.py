@@ -45,13 +45,14 @@ from varsel_teach.widgets.overfitting import Overfitting
 
 # %% [markdown]
 # Avec des données **simulées**, on connaît la vérité et l'on fabrique autant de nouvelles lignes que l'on veut. Dans le widget, $y = x_1 + x_2 + x_3 + E$, où $E$ est un bruit d'écart type $\sigma$. Le curseur fait entrer les variables dans l'ordre : les trois utiles, puis jusqu'à 22 autres, tirées au hasard sans aucun lien avec $y$.
-#
+
+# %% [markdown] tags=["slide"]
 # ### Prédisez, puis essayez
 #
 # 1. Ramenez le curseur à 0, puis revenez à 3. Que font les deux erreurs ?
-# 2. Vous allez ajouter des variables de pur bruit. L'erreur sur les lignes de l'ajustement (en bleu) va-t-elle monter, stagner ou baisser ? Et l'autre ? Poussez le curseur jusqu'à 25.
+# 2. Jusqu'à 25, vous n'ajouterez que du bruit. L'erreur d'ajustement (en bleu) va-t-elle monter, stagner ou baisser ? Et l'autre ?
 # 3. Est-ce un coup de malchance ? Tirez d'autres échantillons.
-# 4. Les dégâts seront-ils plus grands ou plus petits avec $n = 500$ ?
+# 4. L'écart sera-t-il plus grand avec $n = 500$ ?
 
 # %% tags=["slide", "output-only"]
 Overfitting()
@@ -59,7 +60,7 @@ Overfitting()
 # %% [markdown]
 # Tant qu'on ajoute des variables utiles, les deux erreurs baissent. Ensuite, elles se séparent. Sur le premier échantillon, entre 3 et 25 variables, l'erreur bleue tombe de 0,62 à 0,05, pendant que l'erreur orange grimpe de 1,10 à 5,73 : le modèle qui semble presque parfait prédit moins bien que la simple moyenne. À droite, ses points bleus collent à la diagonale et ses points orange s'éparpillent.
 #
-# D'un échantillon à l'autre, l'ampleur change, pas la tendance. Avec $n = 500$, les dégâts sont minimes : ce qui compte est le nombre de variables **par rapport au nombre de lignes**.
+# D'un échantillon à l'autre, l'ampleur change, pas la tendance. Avec $n = 500$, les dégâts sont minimes : ce qui compte est le nombre de variables **par rapport au nombre de lignes**. Coller à son échantillon au point de mal prédire les autres porte un nom.
 
 # %% [markdown] tags=["slide"]
 # ### Le surapprentissage
@@ -76,7 +77,7 @@ Overfitting()
 #
 # faites aux mêmes valeurs des $x_j$. Chaque variable inutile fait donc **gagner en apparence** $\sigma^2/n$, et **perdre en réalité** autant. Quand les $x_j$ changent aussi, comme dans le widget, la perte est plus lourde encore.
 #
-# Refaisons l'expérience sans le widget. On simule 20 variables, dont les trois premières sont utiles, et l'on met de côté toutes les lignes sauf 40. La méthode `predict` applique un modèle aux lignes qu'on lui donne.
+# Refaisons l'expérience sans le widget. On simule 20 variables, dont les trois premières sont utiles, et l'on met de côté toutes les lignes sauf 40. Les colonnes se nomment `y`, `x1`, `x2`… ; `seed` fixe le tirage, comme `set.seed` dans R. La méthode `predict` applique un modèle aux lignes qu'on lui donne.
 
 # %%
 simulated = vt.simulate(n=1040, p=20, coef=[1, 1, 1], seed=1)  # données simulées
@@ -129,7 +130,7 @@ vt.exercise("1.1").check(new_error)
 #
 # ### Exercice 1.2 · Glaces et coups de soleil
 #
-# Dans une station balnéaire, le nombre de glaces vendues dans la journée annonce très bien le nombre de clients qui viendront le soir à la pharmacie pour un coup de soleil. Le coefficient est très significatif, et les prévisions se confirment l'été suivant. Ce modèle est-il `"explicatif"`, `"prédictif"`, `"les deux"` ou `"aucun"` des deux ?
+# Dans une station balnéaire, le nombre de glaces vendues dans la journée annonce très bien le nombre de clients qui viendront le soir à la pharmacie pour un coup de soleil. Le coefficient est très significatif, et les prévisions se confirment l'été suivant. Ce modèle est-il `"explicatif"`, `"prédictif"`, `"les deux"` ou `"aucun"` des deux ? Gardez les guillemets dans votre réponse.
 
 # %%
 # <solution>
@@ -182,7 +183,7 @@ for q in (3, 2, 1, 0):
 # %% tags=["fragment", "folded"]
 counts = pd.DataFrame({"p": [3, 5, 10, 20, 30]})
 counts["Modèles"] = 2 ** counts["p"]
-counts.set_index("p")
+counts.set_index("p").rename_axis(index=None, columns="p")
 
 # %% [markdown]
 # On retrouve ce total en comptant par taille : il y a $\binom{p}{q}$ modèles à $q$ variables, et $\sum_{q=0}^{p} \binom{p}{q} = 2^p$. Avec 30 variables, on dépasse le milliard : à raison de mille ajustements par seconde, il faudrait plus de douze jours. On ne pourra donc pas toujours tout essayer.
@@ -284,7 +285,9 @@ immuno.head(6)
 # >
 # > `vt.read_table` reconnaît seul les séparateurs, la virgule décimale et les classeurs Excel. Exécutez ensuite tout le notebook à nouveau. Les exercices restent corrigés d'après les données reconstruites. Le polycopié écrit parfois « INFg » : c'est la même variable.
 #
-# Un premier regard sur les corrélations :
+# ### Les corrélations
+#
+# La méthode `corr` donne la corrélation de chaque paire de colonnes.
 
 # %% tags=["slide"]
 immuno.corr().round(2)  # données reconstruites
@@ -350,7 +353,8 @@ pd.DataFrame(X, columns=["Intercept", *signals]).assign(Y=Y).iloc[[0, 1, -2, -1]
 # %% tags=["slide"]
 theta = np.linalg.solve(X.T @ X, X.T @ Y)
 
-for name, value in zip(["Intercept", *signals], theta, strict=True):
+names = ["Intercept", *signals]
+for name, value in zip(names, theta, strict=True):
     print(f"{name:10}{value:11.3e}")
 
 # %% [markdown]
@@ -393,10 +397,12 @@ vt.exercise("1.4").check(theta2)
 residuals = Y - X @ theta
 rss = np.sum(residuals**2)  # SCR
 tss = np.sum((Y - Y.mean()) ** 2)  # SCT
+sigma = np.sqrt(rss / (n - p - 1))
+quartiles = np.quantile(residuals, [0, 0.25, 0.5, 0.75, 1])
 
-print("Min, Q1, médiane, Q3, max :", np.quantile(residuals, [0, 0.25, 0.5, 0.75, 1]).round(4))
+print("Min, Q1, médiane, Q3, max :", quartiles.round(4))
 print(f"SCR = {rss:.2f} ; SCT = {tss:.2f} ; R² = {1 - rss / tss:.4f}")
-print(f"Écart type résiduel : {np.sqrt(rss / (n - p - 1)):.3f} sur {n - p - 1} ddl")
+print(f"Écart type résiduel : {sigma:.3f} sur {n - p - 1} ddl")
 
 # %% [markdown]
 # La moitié des résidus se trouve entre −0,7307 et 0,7656, autour d'une médiane presque nulle (0,0764). Les extrêmes sont moins symétriques : −4,0499 d'un côté, 2,2100 de l'autre. L'écart type des erreurs est estimé à 1,233, et les cinq signaux rendent compte d'environ 30 % de la variabilité de l'IFNg ($R^2 = 0{,}3035$).
@@ -465,10 +471,13 @@ law = stats.f(p, n - p - 1)
 threshold = law.ppf(0.95)
 
 print(f"Baisse de la SCR : {tss - rss:.3f}")
-print(f"Statistique : {f_observed:.4f} ; seuil à 5 % : {threshold:.3f}")
+print(f"Statistique : {f_observed:.4f}")
+print(f"Seuil à 5 % : {threshold:.3f}")
 print(f"p-valeur : {law.sf(f_observed):.3e}")
 
 # %% [markdown]
+# ### La décision
+#
 # Plaçons le seuil et la statistique observée sous la densité de cette loi.
 
 # %% tags=["slide", "folded"]
@@ -532,7 +541,7 @@ vt.exercise("1.7").check(study_threshold)
 # %% [markdown]
 # ### Exercice 1.8 · Programmez le test
 #
-# Écrivez `global_f(variables, y)`, qui renvoie la statistique $T_n$ en n'utilisant que numpy. `variables` est un tableau numpy à $n$ lignes et $p$ colonnes, **sans** colonne de 1, et `y` le vecteur des réponses. Votre fonction sera essayée sur des données d'autres dimensions.
+# Écrivez `global_f(variables, y)`, qui renvoie la statistique $T_n$ en n'utilisant que numpy. `variables` est un tableau numpy à $n$ lignes et $p$ colonnes, **sans** colonne de 1, et `y` le vecteur des réponses. Votre fonction sera essayée sur des données d'autres dimensions : lisez-les avec `n, p = variables.shape`.
 
 
 # %%

@@ -24,7 +24,8 @@ LEGEND = (("nouvelles lignes", ORANGE), ("lignes de l'ajustement", BLUE))
 
 def error_curves(models: GrowingModels, size: int) -> str:
     """Drawn up to `size` only, so that the rest can be predicted."""
-    top = 1.3 * max(models.new.errors[: size + 1].max(), models.fitted.errors[0])
+    # The margin keeps the orange curve under the legend.
+    top = 1.45 * max(models.new.errors[: size + 1].max(), models.fitted.errors[0])
     chart = Chart(
         (-0.7, VARIABLES + 0.7),
         (0, top),

@@ -38,6 +38,10 @@ def error_on_new_rows() -> Number:
             (error(new, new), leak),
             (error(simulated, new), leak),
             (error(train, new, "x1 + x2 + x3"), "C'est l'erreur du modèle à trois variables."),
+            (
+                (new["y"] - lm("y ~ .", train).predict(new)).mean() ** 2,
+                "C'est le carré de la moyenne : élevez chaque écart au carré avant de moyenner.",
+            ),
             (error(train, new) * len(new), "C'est la somme des carrés ; on attend leur moyenne."),
         ],
     )
@@ -148,6 +152,18 @@ def _f_statistics() -> list[tuple[Callable[[float, float, int, int], float], str
             "Le dénominateur se calcule sur le modèle complet, pas sur M1.",
         ),
         (
+            lambda tss, rss, n, p: (tss - rss) / p / (rss / (n - p - 2)),
+            "Il manque un degré de liberté résiduel : ne retirez la constante qu'une fois.",
+        ),
+        (
+            lambda tss, rss, n, p: (tss - rss) / p / (rss / n),
+            "Au dénominateur, la SCR se divise par ses degrés de liberté, pas par n.",
+        ),
+        (
+            lambda tss, rss, n, p: tss / (n - 1) / (rss / (n - p - 1)),
+            "Le numérateur mesure la baisse de SCR d'un modèle à l'autre, pas la SCR de M1.",
+        ),
+        (
             lambda tss, rss, n, p: (tss - rss) / p / rss / (n - p - 1),
             "Il manque des parenthèses autour du dénominateur.",
         ),
@@ -181,6 +197,9 @@ def rejection_threshold() -> Number:
         law.ppf(0.99),
         [
             (law.ppf(0.95), "C'est le seuil au niveau 5 %."),
+            (law.ppf(0.9), "C'est le seuil au niveau 10 % : 1 % s'écrit 0.01."),
+            (law.sf(statistic_from_table().expected), "C'est la p-valeur ; on demande le seuil."),
+            (law.sf(0.99), "sf renvoie une probabilité ; un seuil est un quantile."),
             (law.ppf(0.01), "Ce quantile laisse 1 % à sa gauche ; on rejette à droite."),
             (law.ppf(0.995), "On ne rejette que d'un côté : ne divisez pas δ par deux."),
             (stats.f(residual, p).ppf(0.99), "Les deux degrés de liberté sont échangés."),
@@ -192,7 +211,7 @@ def rejection_threshold() -> Number:
 
 @bank.exercise(
     "1.8",
-    "Commencez par n, p = variables.shape, puis ajoutez la colonne de 1.",
+    "Une fois n et p lus, construisez X en ajoutant à variables la colonne de 1.",
     "Enchaînez les calculs de la leçon : theta, la SCR, la SCT, puis la statistique.",
 )
 def global_f() -> Function:
