@@ -166,7 +166,9 @@ vt.exercise("2.2").check(kept)
 # %% [markdown]
 # Pensez à deux témoins qui ont vu la même scène. On peut se passer du premier, puisqu'on a le second. On peut se passer du second, puisqu'on a le premier. Mais si l'on renvoie les deux, on ne sait plus rien. Des tests faits un par un ignorent ces effets conjoints.
 #
-# Vérifions-le en ne retirant qu'IL1, la variable dont la p-valeur est la plus grande.
+# ### Sans IL1
+#
+# Ne retirons qu'IL1, la variable dont la p-valeur est la plus grande.
 
 # %% tags=["slide"]
 m5 = vt.lm("IFNg ~ IL12 + IL6 + IL4 + IL5", immuno)
@@ -175,14 +177,20 @@ m5
 # %% [markdown]
 # **IL6 est devenu significatif** : sa p-valeur passe de 0,085 à 0,011, sur les mêmes données. Son estimation a grandi et son erreur type a diminué, car il n'a plus à partager son rôle avec IL1. La première idée nous l'aurait fait perdre.
 #
-# Retirons maintenant IL6 aussi, comme elle le demandait.
+# ### Sans IL1 ni IL6
+#
+# Retirons maintenant IL6 aussi, comme le demandait la première idée.
 
 # %% tags=["slide"]
 m4 = vt.lm("IFNg ~ IL12 + IL4 + IL5", immuno)
 m4
 
 # %% [markdown]
-# Cette fois, **c'est IL5 qui devient significatif** (de 0,147 à 0,035). Mettons les p-valeurs des trois modèles côte à côte ; l'indice du nom compte les coefficients, constante comprise.
+# Cette fois, **c'est IL5 qui devient significatif** (de 0,147 à 0,035).
+#
+# ### Trois modèles, trois verdicts
+#
+# Mettons les p-valeurs des trois modèles côte à côte ; l'indice du nom compte les coefficients, constante comprise.
 
 # %% tags=["slide", "folded"]
 models = {"M6 (complet)": full, "M5 (sans IL1)": m5, "M4 (sans IL1 ni IL6)": m4}
@@ -202,16 +210,20 @@ for name, fit in models.items():
     print(name, pd.DataFrame(columns).to_string(float_format="{:.6e}".format), "", sep="\n")
 
 # %% [markdown]
-# ### Prédisez, puis essayez
+# ### D'autres retraits
 #
 # Le widget réajuste le modèle à chaque clic. Le graphique montre le déplacement de chaque p-valeur depuis le modèle complet ; à gauche du trait pointillé, le test est significatif.
+
+# %% [markdown] tags=["slide"]
+# ### Prédisez, puis essayez
 #
 # 1. IL1 semble inutile. Que deviendra sa p-valeur si vous décochez IL6 ? Et si vous décochez aussi IL5 ?
 # 2. Existe-t-il plusieurs modèles à trois signaux dont **tous** les tests sont significatifs ?
 # 3. La p-valeur d'IL12 bougera-t-elle autant que les autres ?
 
-# %% tags=["slide", "output-only"]
-examples = {  # les modèles que montre la version imprimée du widget
+# %% tags=["slide", "output-only", "folded"]
+# Le widget, et les modèles que montre sa version imprimée.
+examples = {
     "Complet": signals,
     "Sans IL6": ["IL12", "IL1", "IL4", "IL5"],
     "Sans IL6 ni IL5": ["IL12", "IL1", "IL4"],
@@ -269,7 +281,7 @@ twins = vt.simulate(50, 2, coef=[0.5, 0.5], rho=0.97, seed=0)
 vt.pairs(twins)
 
 # %% [markdown]
-# `vt.pairs` trace un nuage par paire de variables : dans chaque case, l'abscisse est la variable de la colonne, et l'ordonnée celle de la ligne. Les points de `x1` et `x2` sont presque alignés, et `y` croît avec chacune. Ajustons les trois modèles possibles.
+# `vt.pairs` trace un nuage par paire de variables : dans chaque case, l'abscisse est la variable de la colonne, et l'ordonnée celle de la ligne. Les points de `x1` et `x2` sont presque alignés, et `y` croît avec chacune. Régressons `y` sur chacune, puis sur les deux.
 
 # %% tags=["slide", "folded"]
 rows = []
@@ -290,15 +302,15 @@ pd.DataFrame(rows, columns=headers).set_index(headers[:2]).round(2)
 # %% [markdown] tags=["slide"]
 # ## 5. Voir les corrélations
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "output-only"]
 vt.pairs(immuno)
 
 # %% [markdown]
-# Revenons à `immuno`. La première ligne montre IFNg en fonction de chaque signal ; les autres, les signaux entre eux. C'est là que l'on cherche la colinéarité. Aucun nuage n'est aussi étroit que celui de `x1` et `x2`. En revanche, IL12 et IL1 sont tassés près de zéro, avec quelques valeurs énormes, qui peuvent à elles seules faire une corrélation : voilà pourquoi on regarde les nuages avant les nombres. (Ces points sont reconstruits : leurs corrélations sont celles de l'expérience, pas leur disposition.)
+# Revenons à `immuno`. La première ligne montre IFNg en fonction de chaque signal ; les autres, les signaux entre eux. C'est là que l'on cherche la colinéarité. Aucun nuage n'est aussi étroit que celui de `x1` et `x2`. En revanche, IL12, IL1 et IL6 sont tassés près de zéro, avec quelques valeurs énormes, qui peuvent à elles seules faire une corrélation : voilà pourquoi on regarde les nuages avant les nombres. (Ces points sont reconstruits : leurs corrélations sont celles de l'expérience, pas leur disposition.)
 #
 # Résumons maintenant chaque nuage par son coefficient de corrélation $r$. La méthode `immuno.corr()` en donne la matrice, et `vt.corrplot` la dessine.
 
-# %% tags=["slide"]
+# %% tags=["slide", "output-only"]
 vt.corrplot(immuno)
 
 # %% [markdown]
@@ -319,12 +331,16 @@ vt.corrplot(immuno)
 # C'est exactement le test de Student de la pente, dans la régression **simple** d'une variable sur l'autre.
 
 # %% tags=["slide"]
+n = len(immuno)
 r = immuno["IFNg"].corr(immuno["IL6"])
 t = r * np.sqrt(n - 2) / np.sqrt(1 - r**2)
+test = stats.pearsonr(immuno["IFNg"], immuno["IL6"])
+simple = vt.lm("IFNg ~ IL6", immuno)
+
 print(f"r = {r:.3f} ; t = {t:.3f}")
 print(f"À la main         : {2 * stats.t.sf(abs(t), n - 2):.4f}")
-print(f"Avec scipy        : {stats.pearsonr(immuno['IFNg'], immuno['IL6']).pvalue:.4f}")
-print(f"Régression simple : {vt.lm('IFNg ~ IL6', immuno).pvalues['IL6']:.4f}")
+print(f"Avec scipy        : {test.pvalue:.4f}")
+print(f"Régression simple : {simple.pvalues['IL6']:.4f}")
 
 # %% [markdown]
 # Les trois calculs donnent la même p-valeur, 0,0336, d'où une étoile. Ne la confondez pas avec celle du modèle complet (0,085) : le test de corrélation **ignore** les autres variables, celui du modèle complet en **tient compte**. Trier les variables sur leur corrélation avec la réponse ne vaut donc pas mieux que la première idée. IL5, sans étoile ici, est significatif dans $M_4$.
@@ -352,11 +368,12 @@ vt.exercise("2.4").check(smallest_r)
 
 # %% [markdown]
 # La variance d'un estimateur décrit ce qui se passerait si l'on recommençait l'expérience. Avec des données simulées, on peut le faire. Le widget reprend le vrai modèle de la section 4 et tire 400 fois le bruit ; chaque point du graphique de droite est le couple d'estimations obtenu sur un échantillon. Le VIF qu'il affiche sera défini à la section 7.
-#
+
+# %% [markdown] tags=["slide"]
 # ### Prédisez, puis essayez
 #
-# 1. Quand $\rho$ passe de 0 à 0,98, le nuage des estimations va-t-il se déplacer, grossir, s'allonger ? Dans quelle direction ?
-# 2. À $\rho = 0{,}98$, le test global sera-t-il encore significatif ? Et les tests de Student ? Faites défiler les échantillons : trouvez-en un où un coefficient est négatif.
+# 1. Quand $\rho$ passe de 0 à 0,98, le nuage des estimations va-t-il se déplacer, grossir, s'allonger ?
+# 2. À $\rho = 0{,}98$, le test global sera-t-il encore significatif ? Et les tests de Student ? Cherchez un échantillon où un coefficient est négatif.
 # 3. Gardez $\rho = 0{,}98$. Suffit-il d'avoir plus d'observations ?
 
 # %% tags=["slide", "output-only"]
@@ -369,7 +386,7 @@ Collinearity()
 #
 # ### Exercice 2.5 · Un signe qui se retourne
 #
-# Revenons à `prostate`. Une des huit mesures est **significative** dans sa régression simple, et son coefficient prend pourtant le **signe opposé** dans `prostate_full`. Laquelle ? La pente d'une régression simple a le signe de la corrélation, et la même p-valeur.
+# Revenons à `prostate`. Une des huit mesures est **significative** dans sa régression simple, et son coefficient prend pourtant le **signe opposé** dans `prostate_full`. Laquelle ? Donnez son nom entre guillemets. Inutile d'ajuster huit modèles : la pente d'une régression simple a le signe de la corrélation, et la même p-valeur.
 
 # %%
 measures = prostate.drop(columns="train")  # le tableau sans cette colonne
@@ -393,7 +410,21 @@ vt.exercise("2.5").check(flipped)
 # $$\sum_i u_i^2 = (1 - R_k^2)\, SCT_k, \qquad SCT_k = \sum_i (x_{k,i} - \bar x_k)^2.$$
 
 # %% [markdown]
-# Nous allons voir que $A_k$ ne dépend que de cette part. Écrivons le modèle complet ajusté, $Y = B + \sum_j A_j x_j + \hat E$, où $B$ estime la constante, et faisons le produit scalaire des deux membres avec $u$. Les résidus d'une régression sont orthogonaux à la constante et à ses variables. Donc $u$ est orthogonal à la constante et aux $x_j$ pour $j \neq k$ ; et $\hat E$ est orthogonal à $u$, qui est une combinaison des colonnes de $X$. Il ne reste que $\sum_i u_i Y_i = A_k \sum_i u_i x_{k,i} = A_k \sum_i u_i^2$.
+# Le coefficient de $x_k$ ne dépend que de cette part : c'est la pente de la régression de $Y$ sur $u$ seul. Constatons-le pour IL6, dont le coefficient dans le modèle complet est rappelé à droite.
+
+# %%
+u = smf.ols("IL6 ~ IL12 + IL1 + IL4 + IL5", immuno).fit().resid  # données reconstruites
+slope = (u @ immuno["IFNg"]) / (u @ u)
+print(f"Pente sur u : {slope:.3e} ; modèle complet : {full.params['IL6']:.3e}")
+
+# %% [markdown]
+# Ce n'est pas une coïncidence. Les équations des moindres carrés (leçon 1) s'écrivent $X^\top(Y - X\hat\theta) = 0$ : les résidus d'une régression sont **orthogonaux** à la constante et à chacune de ses variables, c'est-à-dire que leur produit scalaire avec elles est nul. Écrivons le modèle complet ajusté, $Y = B + \sum_j A_j x_j + \hat E$, où $B$ estime la constante et $\hat E$ contient les résidus, et faisons le produit scalaire de chaque terme avec $u$.
+#
+# - La constante et les $x_j$, pour $j \neq k$, donnent 0 : $u$ est le résidu d'une régression sur ces variables.
+# - $\hat E$ donne 0 : il est orthogonal aux colonnes de $X$, dont $u$ est une combinaison.
+# - $x_k$ donne $\sum_i u_i^2$ : il est la somme de $u$ et d'une combinaison des autres colonnes.
+#
+# Il reste $\sum_i u_i Y_i = A_k \sum_i u_i^2$. Comme les $Y_i$ sont indépendantes et de variance $\sigma^2$, le membre de gauche a pour variance $\sigma^2 \sum_i u_i^2$, d'où celle de $A_k$.
 
 # %% [markdown] tags=["slide"]
 # ### La variance d'un coefficient
@@ -425,7 +456,7 @@ print(f"VIF / SCT = {vif / sct:.3e} ; c_kk = {C[3, 3]:.3e}")
 # %% [markdown]
 # Les quatre autres signaux expliquent 40 % de la variance d'IL6, ce qui multiplie son erreur type par 1,29. `vt.vif` fait ce calcul pour chaque variable d'un modèle.
 
-# %% tags=["slide"]
+# %% tags=["slide", "output-only"]
 vt.vif(full)
 
 # %% [markdown] tags=["fragment"]
@@ -489,13 +520,15 @@ cement_full
 # %% [markdown]
 # Le modèle explique 98 % de la variance, le test global est écrasant, et **aucune** variable n'est significative à 5 %. La première idée ne garderait rien ! Ce contraste est le symptôme le plus net de la colinéarité. Cherchons-en la cause.
 
-# %% tags=["slide"]
+# %% tags=["slide", "output-only"]
 vt.corrplot(cement)
 
 # %% tags=["slide"]
 vt.vif(cement_full)
 
 # %% [markdown]
+# ### Une relation à quatre
+#
 # Les corrélations désignent deux paires : `x2` et `x4` (−0,97), `x1` et `x3` (−0,82). Mais les VIF, de 38 à 283, sont bien pires qu'elles ne l'annoncent : à elle seule, une corrélation de −0,82 donnerait un VIF voisin de 3. C'est qu'une corrélation ne regarde que deux variables, alors qu'ici la relation en lie quatre. Additionnons-les, ligne par ligne (`axis=1`) :
 
 # %% tags=["slide"]
@@ -504,7 +537,7 @@ cement[["x1", "x2", "x3", "x4"]].sum(axis=1).tolist()
 # %% [markdown] tags=["fragment"]
 # Les pourcentages font toujours entre 95 et 99 : trois d'entre eux donnent presque le quatrième. **Le VIF voit une relation entre plusieurs variables, que les corrélations deux à deux ne montrent pas.**
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ### Prédisez, puis essayez
 #
 # 1. Si vous décochez `x4`, le $R^2$ va-t-il beaucoup baisser ? Que deviendront les erreurs types ?

@@ -58,6 +58,14 @@ def student_by_hand() -> Number:
                 two_sided(statistic(1), df),
                 "La SCR n'est pas s² : divisez-la par les degrés de liberté.",
             ),
+            (
+                two_sided(t, int(lm("IFNg ~ .", load_data("immuno")).df_resid)),
+                "La variable df du notebook est celle d'immuno : ce modèle a ses propres ddl.",
+            ),
+            (
+                two_sided(estimate / (sqrt(rss / df) * c), df),
+                "La racine porte sur tout le produit s² × c₂₂.",
+            ),
             (t, "C'est la statistique ; on demande sa p-valeur."),
         ],
     )
@@ -101,9 +109,15 @@ def joint_removal() -> Number:
     full = _prostate_fit()
     small = lm(f"lpsa ~ {' + '.join(_significant(full))}", full.design.data)
     test = anova(small, full).iloc[-1]
+    swapped = lm(f"lpsa ~ . - train - {' - '.join(small.terms)}", full.design.data)
     return Number(
         test["p_value"],
         [
+            (
+                anova(swapped, full)["p_value"].iloc[-1],
+                "Le petit modèle contient les variables gardées, pas celles que l'on retire.",
+            ),
+            (full.f_pvalue, "C'est le test global : il retire aussi les variables gardées."),
             (test["F"], "C'est la statistique F ; on demande sa p-valeur."),
             (
                 anova(small, lm("lpsa ~ .", full.design.data))["p_value"].iloc[-1],
@@ -132,6 +146,10 @@ def smallest_significant_correlation() -> Number:
         [
             (smallest(1000, 0.95), "Le test est bilatéral : les 5 % se partagent en deux queues."),
             (smallest(1000) ** 2, "C'est r² : il reste à prendre la racine."),
+            (
+                stats.t.ppf(0.975, 998) / sqrt(998),
+                "C'est presque cela, mais vous avez négligé le 1 − r² du dénominateur.",
+            ),
             (smallest(100), "C'est le seuil pour immuno : ici, n vaut 1000."),
             (stats.t.ppf(0.975, 998), "C'est le seuil de T ; déduisez-en celui de r."),
         ],
@@ -180,6 +198,10 @@ def repaired_vif() -> Number:
             (1 / (1 - leaky**2), "Les deux erreurs sont encore là : il y en a une par ligne."),
             (1 / (1 - leaky), "La deuxième ligne est réparée ; une variable est de trop."),
             (1 / (1 - right**2), "La régression est la bonne ; regardez ce qu'est rsquared."),
+            (
+                1 / (1 - lm("Fertility ~ .", swiss).rsquared),
+                "C'est le R² du modèle de Fertility : Education doit rester à gauche du ~.",
+            ),
             (right, "C'est R²ₖ ; déduisez-en le VIF."),
         ],
     )
@@ -237,9 +259,9 @@ def nested_pair() -> Choice:
     spellings, nested, mistakes = {}, [], []
     for one, other in combinations(models, 2):
         pair = one + other
-        spellings[pair] = [
-            link.join(p) for p in (pair, pair[::-1]) for link in ("", ",", "-", "et")
-        ]
+        orders = pair, pair[::-1]
+        spellings[pair] = [link.join(order) for order in orders for link in ("", ",", "-", "et")]
+        spellings[pair] += [str(list(order)) for order in orders]
         small, large = sorted(pair, key=lambda name: len(models[name]))
         if extra := sorted(models[small] - models[large]):
             mistakes.append((pair, f"{extra[0]} est dans {small} sans être dans {large}."))
