@@ -77,7 +77,11 @@ rss = (full.resid**2).sum()
 print(f"SCT = {tss:.2f} ; SCR = {rss:.2f} ; R² = {1 - rss / tss:.7f}")
 
 # %% [markdown]
-# Les cinq signaux expliquent 30 % de la variation d'IFNg. Un modèle de statsmodels connaît déjà ces nombres : sa $SCR$ est `.ssr` et son $R^2$ est `.rsquared`. Revenons à notre duel. La boucle parcourt un dictionnaire, dont `.items()` donne les couples (nom, modèle).
+# Les cinq signaux expliquent 30 % de la variation d'IFNg. Un modèle de statsmodels connaît déjà ces nombres : sa $SCR$ est `.ssr` et son $R^2$ est `.rsquared`.
+#
+# ### Le duel, au $R^2$
+#
+# Revenons à IL6 et IL1. La boucle parcourt un dictionnaire, dont `.items()` donne les couples (nom, modèle).
 
 # %% tags=["slide"]
 models = {
@@ -120,7 +124,7 @@ vt.exercise("3.1").check(r2)
 # 3. La $SCT$ ne change pas, donc $R^2_{\text{grand}} \geq R^2_{\text{petit}}$.
 
 # %% [markdown]
-# Ce raisonnement ne suppose rien sur $x_k$ : il vaut aussi pour la pointure du technicien. Il n'y a égalité que si le coefficient estimé est exactement nul, ce qui n'arrive pour ainsi dire jamais. Vérifions-le en ajoutant aux cinq signaux, une à une, 90 colonnes tirées au hasard. La première ligne les tire selon une loi normale, comme `rnorm` après `set.seed(0)` ; `noise[:, :count]` en garde les `count` premières, et `np.linalg.lstsq` résout les moindres carrés.
+# Ce raisonnement ne suppose rien sur $x_k$ : il vaut aussi pour la pointure du technicien. Il n'y a égalité que si le coefficient estimé est exactement nul, ce qui n'arrive pour ainsi dire jamais. Vérifions-le en ajoutant aux cinq signaux, une à une, 90 colonnes tirées au hasard. La première ligne les tire selon une loi normale, comme `rnorm` après `set.seed(0)` ; `noise[:, :count]` en garde les `count` premières, et `np.linalg.lstsq` résout les moindres carrés (les coefficients sont le premier de ses résultats, d'où le `[0]`).
 
 # %%
 noise = np.random.default_rng(0).normal(size=(n, 90))
@@ -171,10 +175,15 @@ figure
 for name, fit in models.items():
     q = len(fit.params) - 1
     adjusted = 1 - (fit.ssr / (n - q - 1)) / (tss / (n - 1))
-    print(f"{name:9} à la main : {adjusted:.7f} ; statsmodels : {fit.rsquared_adj:.7f}")
+    print(f"{name:9} à la main : {adjusted:.7f}", end=" ; ")
+    print(f"statsmodels : {fit.rsquared_adj:.7f}")
 
 # %% [markdown]
-# Le classement a changé : le modèle avec IL6 (0,2713) passe **devant** le modèle complet (0,2664). Ce qu'IL1 lui apporterait ne paie pas le degré de liberté qu'il coûte. Le modèle avec IL1 reste dernier (0,2507). Et nos colonnes de bruit ?
+# Le classement a changé : le modèle avec IL6 (0,2713) passe **devant** le modèle complet (0,2664). Ce qu'IL1 lui apporterait ne paie pas le degré de liberté qu'il coûte. Le modèle avec IL1 reste dernier (0,2507).
+#
+# ### Le $R^2$ ajusté face au bruit
+#
+# Reprenons nos colonnes tirées au hasard.
 
 # %% tags=["slide", "folded"]
 figure, axes = vt.figure(notes="Données reconstruites, colonnes de bruit simulées.")
@@ -270,7 +279,8 @@ vt.exercise("3.2").check(adjusted_r2)
 # - Un modèle sans biais a un $C_p$ proche de $q+1$.
 
 # %% tags=["slide"]
-variance = full.ssr / (n - 5 - 1)
+n, p = len(immuno), len(signals)
+variance = full.ssr / (n - p - 1)
 for name, fit in models.items():
     coefficients = len(fit.params)
     cp = fit.ssr / variance - n + 2 * coefficients
@@ -316,19 +326,25 @@ for q in range(6):  # de 0 à 5 variables
         fit = smf.ols(formula, immuno).fit()
         rows.append({"modèle": formula, "q": q, "SCR": fit.ssr})
 table = pd.DataFrame(rows).set_index("modèle")
-print(len(table), "modèles ; par taille :", table.groupby("q").size().tolist())
+per_size = table.groupby("q").size().tolist()
+print(len(table), "modèles ; par taille :", per_size)
 
 # %% [markdown]
-# On retrouve les coefficients binomiaux $\binom{5}{q}$, de somme $2^5 = 32$. Nous n'avons gardé que $q$ et la $SCR$ : les trois critères s'en déduisent, colonne par colonne.
+# On retrouve les coefficients binomiaux $\binom{5}{q}$, de somme $2^5 = 32$. Nous n'avons gardé que $q$ et la $SCR$ : les trois critères s'en déduisent, colonne par colonne. La première ligne reprend $n$, $SCT$ et $S^2$, que statsmodels connaît, au cas où vos réponses aux exercices auraient réutilisé ces noms.
 
 # %% tags=["slide"]
+n, tss, variance = len(immuno), full.centered_tss, full.scale
 table["R²"] = 1 - table["SCR"] / tss
 table["R² ajusté"] = 1 - (table["SCR"] / (n - table["q"] - 1)) / (tss / (n - 1))
 table["Cp"] = table["SCR"] / variance - n + 2 * (table["q"] + 1)
 table.sort_values("Cp").head(5).round(4)  # données reconstruites
 
 # %% [markdown]
-# Voilà les cinq meilleurs modèles selon le $C_p$ ; retirez `.head(5)` pour voir les 32. Pour obtenir directement un gagnant, `idxmax` et `idxmin` donnent le nom de la ligne où une colonne atteint son maximum ou son minimum.
+# Voilà les cinq meilleurs modèles selon le $C_p$ ; retirez `.head(5)` pour voir les 32.
+#
+# ### Les gagnants
+#
+# Pour obtenir directement un gagnant, `idxmax` et `idxmin` donnent le nom de la ligne où une colonne atteint son maximum ou son minimum.
 
 # %% tags=["slide"]
 print("R²        :", table["R²"].idxmax())
@@ -336,7 +352,7 @@ print("R² ajusté :", table["R² ajusté"].idxmax())
 print("Cp        :", table["Cp"].idxmin())
 
 # %% [markdown]
-# Le $R^2$ désigne le modèle complet, comme prévu. Les deux autres critères écartent IL1. Notez que la victoire est courte : sans IL5, le $C_p$ vaut 4,494 au lieu de 4,370.
+# Le $R^2$ désigne le modèle complet, comme prévu. Les deux autres critères écartent IL1. Notez que la victoire est courte : sans IL5, le $C_p$ vaut 4,494 au lieu de 4,370. Le $C_p$ n'étant qu'une estimation, un autre échantillon pourrait inverser ce classement. Et plus on compare de modèles, plus le gagnant doit sa note à la chance : « exhaustif » garantit le meilleur critère sur ces données, pas le vrai modèle (leçon 11).
 #
 # ### Exercice 3.4 · Le meilleur modèle d'une taille
 #
@@ -386,13 +402,13 @@ subsets
 # - Une **colonne** par variable : la case est sombre si la variable est dans le modèle, blanche sinon.
 # - L'axe vertical est un classement : deux lignes voisines peuvent avoir des valeurs très proches, ou très éloignées.
 
-# %% tags=["slide"]
+# %% tags=["slide", "output-only"]
 subsets.plot("r2")
 
 # %% [markdown]
 # Avec le $R^2$, la ligne du haut est pleine : c'est le modèle complet. Il en sera ainsi pour n'importe quelles données.
 
-# %% tags=["slide"]
+# %% tags=["slide", "output-only"]
 subsets.plot("adj_r2")
 
 # %% [markdown]
@@ -419,12 +435,15 @@ vt.exercise("3.5").check(affordable)
 # La ligne du haut a cinq variables, une de trop. La suivante n'en a que trois, et bat de justesse le meilleur modèle à quatre : avoir droit à quatre mesures n'oblige pas à les prendre.
 
 # %% [markdown]
-# ### Prédisez, puis essayez
+# ### Tous les modèles d'un coup d'œil
 #
 # Le widget place chacun des 32 modèles selon sa taille et son critère ; il y a au plus dix modèles par taille, d'où `nbest=10`. La ligne bleue relie les meilleurs de chaque taille.
+
+# %% [markdown] tags=["slide"]
+# ### Prédisez, puis essayez
 #
-# 1. La courbe du $R^2$ ne redescend jamais. Quelle forme aura celle du $R^2$ ajusté ? Et celle du $C_p$ ? Cochez le zoom pour en voir l'extrémité.
-# 2. Fixez la taille à 2, puis changez de critère. Le meilleur modèle de cette taille va-t-il changer ?
+# 1. La courbe du $R^2$ ne redescend jamais. Et celles du $R^2$ ajusté et du $C_p$ ? Vérifiez avec le zoom.
+# 2. Fixez la taille à 2, puis changez de critère. Son meilleur modèle changera-t-il ?
 # 3. Un modèle à quatre variables a-t-il toujours un meilleur $R^2$ qu'un modèle à deux ?
 
 # %% tags=["slide", "output-only"]
@@ -457,7 +476,7 @@ durations = {10: ("s", 1), 20: ("min", 60), 30: ("jours", 86400), 40: ("ans", 36
 pd.DataFrame(
     [(p, 2**p, f"{2**p / 1000 / seconds:.0f} {unit}") for p, (unit, seconds) in durations.items()],
     columns=["p", "Modèles", "Durée"],
-).set_index("p")
+).set_index("p").rename_axis(index=None, columns="p")
 
 # %% [markdown]
 # Pour $p = 20$, il y a déjà un million de modèles environ. Pourtant, `regsubsets` traite 30 variables sans vous faire attendre, et son résultat est exact. C'est qu'il n'ajuste pas tous les modèles : il **démontre** que la plupart ne peuvent pas gagner.
@@ -514,7 +533,7 @@ vt.exercise("3.7").check(pruned)
 # %% [markdown]
 # Chaque indicatrice mesure l'écart à une modalité de référence, choisie arbitrairement. Si l'on sélectionnait les indicatrices une à une, changer de référence pourrait changer le modèle retenu. `vt.regsubsets` les garde donc ensemble. Voici un exemple réel : l'ozone à Los Angeles, selon la température, l'humidité et le jour de la semaine (`weekday`, sept modalités).
 
-# %% tags=["slide"]
+# %% tags=["slide", "output-only"]
 ozone = vt.load_data("ozone")
 vt.regsubsets("ozone ~ temp_sandburg + humidity + weekday", ozone, nbest=3)
 

@@ -86,7 +86,9 @@ class SubsetBrowser(Explorer):
         models = ranked(with_winner(self.subsets, name), name)
         rivals = models[models["size"] == size]
         winner, leader = models.iloc[0], rivals.iloc[0]
-        best, value = format_column(name, pd.Series([winner[name], leader[name]]))
+        # Formatted with the listed rivals, so that a value has the same decimals everywhere.
+        values = pd.Series([winner[name], *rivals[name].head(MAX_MODELS_LISTED)])
+        best, value, *_ = format_column(name, values)
         labels = self.subsets.design.formula.labels
         terms = chips(labels if len(labels) <= MAX_CHIPS else leader["terms"], leader["terms"])
         verdict = (

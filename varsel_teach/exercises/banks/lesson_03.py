@@ -28,6 +28,7 @@ def r2_by_hand() -> Number:
         fit.rsquared,
         [
             (1 - fit.rsquared, "C'est la part de la variation que le modèle n'explique pas."),
+            (1.0, "La somme des résidus est nulle : élevez-les au carré avant de les additionner."),
             (fit.rsquared_adj, "C'est le R² ajusté : ici, on ne divise pas par les ddl."),
             (
                 lm("IFNg ~ .", immuno).rsquared,
@@ -79,14 +80,23 @@ def swiss_cp() -> Number:
     immuno = load_data("immuno")
     other_n = len(immuno)
     stale_n = "La variable n du notebook est celle d'immuno : swiss a moins de lignes."
+    other_variance = lm("IFNg ~ .", immuno).scale
     return Number(
         value(full.scale),
         [
             (value(fit.scale), "Vous estimez σ² sur le candidat : prenez le modèle complet."),
             (value(full.scale, other_n), stale_n),
             (
-                value(lm("IFNg ~ .", immuno).scale),
+                value(other_variance),
                 "La variable variance du notebook est celle d'immuno : recalculez S² sur swiss.",
+            ),
+            (
+                value(other_variance, other_n),
+                "variance et n sont encore ceux d'immuno : recalculez les deux sur swiss.",
+            ),
+            (
+                value(full.ssr / (n - size)),
+                "S² divise la SCR du modèle complet par les ddl de ce même modèle.",
             ),
             (value(full.scale) - 2, "Il manque un coefficient : la constante compte."),
             (value(full.ssr / n), "S² divise la SCR par ses degrés de liberté, pas par n."),
@@ -126,7 +136,8 @@ def best_subset() -> Function:
             ),
             (
                 lambda data, response, size: list(data.columns.drop(response)[:size]),
-                "Vous renvoyez la première combinaison : return est-il dans la boucle ?",
+                "Vous renvoyez la première combinaison : return est-il dans la boucle, ou "
+                "manque-t-il key= à min ?",
             ),
             (
                 lambda data, response, size: list(data.columns.drop(response)[-size:]),
