@@ -9,7 +9,7 @@
 # - tirer parti d'un message d'erreur.
 
 # %% [markdown]
-# **Prérequis :** un peu de R et la régression linéaire simple. Aucune connaissance de Python. **Durée :** 45 minutes.
+# **Prérequis :** un peu de R et la régression linéaire simple. Aucune connaissance de Python. **Durée :** 60 minutes.
 #
 # Vers 1888, la fécondité variait du simple à plus du double entre les provinces de Suisse romande. À quoi cela tenait-il ? Vous sauriez commencer l'enquête en R. Dans trois quarts d'heure, vous l'aurez fait en Python.
 

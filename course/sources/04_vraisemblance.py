@@ -208,7 +208,8 @@ vt.exercise("4.3").check(log_l)
 # ### Prédisez, puis essayez
 #
 # À gauche, les cloches sont couchées le long de la droite, et $L$ est le produit des longueurs des traits orange. À droite, chaque point du plan représente une droite $(\beta, \alpha)$ ; les courbes de niveau de $\ln L$ se lisent comme celles d'une carte de randonnée.
-#
+
+# %% [markdown] tags=["slide"]
 # 1. Sans toucher à $\sigma$, approchez-vous du sommet. Quand $\ln L$ monte, que fait la somme des carrés des écarts à la droite ?
 # 2. Cliquez sur **Aller au maximum**. Une cloche plus étroite est plus haute : gagnerez-vous encore en diminuant $\sigma$ ? Et en l'augmentant ?
 # 3. Quand $\sigma$ change, le sommet de la carte se déplace-t-il ?

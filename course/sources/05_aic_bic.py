@@ -501,8 +501,9 @@ figure
 # ### Prédisez, puis essayez
 #
 # Le widget montre, à gauche, les deux termes du critère et leur somme (les plus petits modèles peuvent sortir du cadre) ; à droite, la taille retenue pour chaque prix $k$ ; en dessous, le bilan des 200 tirages.
-#
-# 1. Quel modèle gagne si $k = 0$ ? Quand vous augmentez $k$, laquelle des deux courbes, ajustement ou pénalité, change ? Le modèle retenu peut-il grandir ?
+
+# %% [markdown] tags=["slide"]
+# 1. Quel modèle gagne si $k = 0$ ? Quand $k$ augmente, quelle courbe change ? Le modèle retenu peut-il grandir ?
 # 2. Pour $n = 100$, lequel de l'AIC et du BIC oublie le plus souvent une variable utile ?
 # 3. Poussez $n$ jusqu'à 1000. Les deux critères finissent-ils par trouver le vrai modèle presque à coup sûr ?
 # 4. Descendez à $n = 20$, et changez plusieurs fois de tirage. Peut-on se fier à l'un des critères ?

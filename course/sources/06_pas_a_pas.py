@@ -149,7 +149,8 @@ print(forward)
 # ### Prédisez, puis essayez
 #
 # Le widget rejoue la recherche. Les cercles gris sont les candidats de l'étape ; le trait pointillé horizontal est le score à battre.
-#
+
+# %% [markdown] tags=["slide"]
 # 1. La variable classée deuxième à une étape est-elle toujours celle qui entre à la suivante ? Vérifiez avec **Suivant**.
 # 2. Le BIC fait payer chaque coefficient plus cher. Les variables entreront-elles dans un autre ordre ? La recherche s'arrêtera-t-elle plus tôt ? Changez le critère pour vérifier.
 # 3. Avec le $R^2$ ajusté, la courbe va-t-elle monter ou descendre ?
@@ -361,7 +362,8 @@ cement_both.plot()
 # ### Prédisez, puis essayez
 #
 # Le **treillis** ci-dessous montre les 16 modèles avec leur critère, rangés par taille. Un trait relie deux modèles qui ne diffèrent que d'une variable : une recherche pas à pas ne peut suivre que ces traits.
-#
+
+# %% [markdown] tags=["slide"]
 # 1. La sélection ascendante a-t-elle seulement *examiné* le meilleur modèle ?
 # 2. La sélection descendante l'atteindra-t-elle ? Par quel chemin ?
 # 3. Avec l'AIC, l'optimum est-il le même ?

@@ -71,7 +71,8 @@ quantiles.T.rename_axis(columns="immuno (reconstruit)")
 # ### Prédisez, puis essayez
 #
 # Le widget part du modèle complet et le réajuste à chaque clic.
-#
+
+# %% [markdown] tags=["slide"]
 # 1. Décochez IL1, puis IL5. Lors de quel retrait l'AIC va-t-il remonter, alors que le BIC baisse encore ?
 # 2. Le coefficient d'IL12 changera-t-il beaucoup en chemin ?
 # 3. Peut-on simplifier encore ? Essayez de retirer chacun des trois signaux restants.
@@ -415,7 +416,8 @@ for name, label in criteria.items():
 # Les critères ne sont plus d'accord du tout : 6, 10 ou 11 variables.
 #
 # ### Prédisez, puis essayez
-#
+
+# %% [markdown] tags=["slide"]
 # 1. Le BIC préfère la taille 6. Son avance sur la taille 8 est-elle nette ? Cochez le zoom.
 # 2. Passez de la taille 6 à la taille 7. Va-t-on simplement ajouter une variable ?
 # 3. Avec le $R^2$ ajusté, perd-on beaucoup à prendre 8 variables au lieu de 11 ?

@@ -554,7 +554,8 @@ figure
 # ### Prédisez, puis essayez
 #
 # Dans ce nuage simulé, `y` ne dépend que de $x_2$. Les couleurs sont trois tranches de `y`.
-#
+
+# %% [markdown] tags=["slide"]
 # 1. À quel angle la variance de $t$ sera-t-elle maximale ? Et la séparation des tranches ?
 # 2. Où se placera le sommet de PLS ?
 # 3. Passez à la « marche », puis à la « parabole ». Quelle courbe ne bougera pas ? Lesquelles vont s'effondrer ?

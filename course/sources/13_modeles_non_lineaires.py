@@ -219,7 +219,8 @@ vt.exercise("13.1").check(backfitting)
 # ### Prédisez, puis essayez
 #
 # Le widget déroule le backfitting sur trois variables simulées. Les **degrés de liberté** (ddl) d'une courbe comptent ses coefficients, constante exclue.
-#
+
+# %% [markdown] tags=["slide"]
 # 1. À la première étape, les points sont très dispersés autour de $f_1$. Le seront-ils autant au tour 2 ?
 # 2. Faudra-t-il plus ou moins de tours si $x_1$ et $x_2$ sont très corrélées ?
 # 3. Quel modèle obtient-on avec 1 ddl ? Et avec 20, que devient la courbe de $x_3$, qui n'a aucun effet ?
@@ -539,7 +540,8 @@ vt.exercise("13.5").check(gcv)
 # ### Prédisez, puis essayez
 #
 # Le widget déroule les deux passes sur `toy`, en écourtant la première.
-#
+
+# %% [markdown] tags=["slide"]
 # 1. Le premier nœud tombe près de 3. Où ira le deuxième ?
 # 2. La variable `idle` entrera-t-elle pendant la passe avant ? Sera-t-elle dans le modèle retenu ?
 # 3. Allez à la dernière étape. Que devient le modèle si un nœud ne coûte plus rien ?

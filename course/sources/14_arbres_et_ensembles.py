@@ -339,7 +339,8 @@ hit = rng.binomial(1, np.where(in_square, 0.9, 0.1))
 
 # %% [markdown]
 # ### Prédisez, puis essayez
-#
+
+# %% [markdown] tags=["slide"]
 # 1. Regardez le nuage : par quel côté l'épluchage va-t-il commencer ? Cliquez sur **Suivant**.
 # 2. Quand la boîte sera entrée dans le carré, la moyenne montera-t-elle encore aussi vite ?
 # 3. Avec des tranches de 40 %, la boîte finale sera-t-elle plus proche du vrai carré, en tirets ? Et avec 5 % ?

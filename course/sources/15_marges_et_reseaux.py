@@ -165,7 +165,8 @@ print(f"α avec les {len(kept)} supports :", again.coef_[0].round(2))
 # Le noyau gaussien mesure une ressemblance : il vaut 1 si $x = z$ et tend vers 0 avec la distance, d'autant plus vite que $\gamma$ est grand. Chaque vecteur support vote pour sa classe dans son voisinage. Toutes les variables entrent dans cette distance : il faut donc **les centrer et les réduire**, et une variable inutile brouille les voisinages.
 #
 # ### Prédisez, puis essayez
-#
+
+# %% [markdown] tags=["slide"]
 # 1. Avec le noyau linéaire, vous diminuez $C$. La marge va-t-elle s'élargir ? Y aura-t-il plus ou moins de vecteurs supports ?
 # 2. Passez à l'anneau. Une valeur de $C$ peut-elle sauver le noyau linéaire ? Quel noyau suffit ?
 # 3. Revenez aux deux groupes, avec le noyau gaussien, $\gamma = 10$ et $C = 100$. Que deviendront les deux taux d'erreur ?

@@ -382,11 +382,10 @@ vt.explore(search)
 analysis = vt.compare(formula, study, family, criterion=criterion, groups=groups)
 for method, reason in analysis.contest.excuses.items():  # les méthodes impossibles ici
     print(method, ":", reason)
-with pd.option_context("display.max_colwidth", None):  # sans couper les listes de termes
-    display(analysis.table.round(4))
+analysis.table
 
 # %% [markdown]
-# `forward`, `backward` et `both` sont les recherches ascendante, descendante et dans les deux sens ; `terms` liste ce que chaque méthode retient sur toutes les lignes. `cv_mean` est l'erreur hors échantillon : l'erreur quadratique moyenne pour une mesure, la déviance moyenne sinon. `cv_se` est son erreur type. Deux lignes servent de repères : `null`, sans variable, et `full`, qui les garde toutes.
+# Chaque ligne donne les termes qu'une méthode retient sur toutes les données, son erreur hors échantillon (l'erreur quadratique moyenne pour une mesure, la déviance moyenne sinon) et l'erreur type de celle-ci. Le modèle nul, sans variable, et le modèle complet servent de repères. Dans votre code, les colonnes s'appellent `terms`, `cv_mean` et `cv_se`, et les lignes `forward`, `backward`, `both`, `exhaustive`, `lasso`, `null` et `full`.
 
 # %% tags=["slide", "output-only"]
 analysis.plot()

@@ -8,6 +8,7 @@ import pytest
 
 import varsel_teach as vt
 from varsel_teach.cli import main
+from varsel_teach.display.typography import with_french_spacing as spaced
 from varsel_teach.project.snippets import r_code
 
 ODD = {"y": "Part agricole (%)", "x1": "<b>$a^$</b>", "x2": "NG/m²", "x3": "function", "x4": "1990"}
@@ -33,7 +34,7 @@ def test_report_is_complete_keeps_names_as_text_and_its_code_reproduces_it(file,
     page = (tmp_path / "rapport.html").read_text("utf-8")
     for text in (
         "3 lignes écartées",
-        "« id » et « site »",
+        spaced("« id » et « site »"),
         "VIF",
         "Exhaustive",
         "Lasso",
@@ -70,7 +71,7 @@ def test_selection_is_redone_in_each_fold_so_noise_does_not_beat_the_null_model(
     analysis = vt.compare("y ~ .", vt.simulate(40, 60, coef=[]), criterion="BIC")
     assert analysis.table.loc["both", "cv_mean"] > analysis.table.loc["null", "cv_mean"]
     assert set(analysis.contest.excuses) == {"backward", "exhaustive"}
-    assert "Descendante : " in analysis._repr_html_()
+    assert spaced("Descendante : ") in analysis._repr_html_()
 
 
 @pytest.mark.parametrize("family", ["gaussian", "poisson", "binomial"])

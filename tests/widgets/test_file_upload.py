@@ -6,6 +6,7 @@ import pytest
 
 import varsel_teach as vt
 from tests.widgets.driving import drive
+from varsel_teach.display.typography import with_french_spacing as spaced
 from varsel_teach.widgets.file_upload import CHOICE_FILE, EXAMPLE, FileUpload
 
 FRENCH = "Blé;Rendement;size\r\ndur;61,25;1\r\ntendre;;2\r\ndur;70,5;3\r\n".encode("cp1252")
@@ -107,7 +108,7 @@ def test_files_copied_by_hand_are_found_but_never_guessed_between(folder):
 def test_a_failed_save_is_an_error_and_not_the_example(folder):
     folder.write_text("a file, where the folder should be")
     widget = send(FileUpload(), "a.csv", OTHER)
-    assert "Impossible d'enregistrer « a.csv »" in shown(widget)
+    assert spaced("Impossible d'enregistrer « a.csv »") in shown(widget)
     with pytest.raises(vt.VarselError, match="Impossible d'enregistrer"):
         widget.read()
 

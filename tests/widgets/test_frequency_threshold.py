@@ -5,6 +5,7 @@ import pytest
 import varsel_teach as vt
 from tests.widgets.driving import drive
 from varsel_teach.display.palette import BLUE
+from varsel_teach.display.typography import with_french_spacing as spaced
 from varsel_teach.widgets.frequency_threshold import FrequencyThreshold
 
 
@@ -27,7 +28,7 @@ def test_a_frequency_equal_to_the_threshold_is_kept():
     result.selections = pd.DataFrame({"x1": draws < 14, "x2": draws < 12, "x3": draws < 1})
     widget = FrequencyThreshold(result)
     for threshold, bars, sentence in [
-        (0.6, 2, "2 termes retenus : « x1 » et « x2 »"),
+        (0.6, 2, spaced("2 termes retenus : « x1 » et « x2 »")),
         (0.7, 1, "1 terme retenu : « x1 »"),
         (0.75, 0, "aucun terme retenu"),
     ]:

@@ -4,6 +4,7 @@ import pytest
 import varsel_teach as vt
 from tests.widgets.driving import drive
 from varsel_teach.display.palette import BLUE
+from varsel_teach.display.typography import with_french_spacing as spaced
 from varsel_teach.selection import lolo
 from varsel_teach.widgets.presence_map import PresenceMap
 
@@ -17,7 +18,7 @@ def result():
 
 def test_opens_at_the_results_threshold_and_controls_refit_nothing(result, monkeypatch):
     explorer = PresenceMap(result.with_threshold(0.75))
-    assert "seuil de 75 %" in explorer.panel.value
+    assert spaced("seuil de 75 %") in explorer.panel.value
     monkeypatch.delattr(lolo, "refit_and_predict")
     drive(explorer)
 

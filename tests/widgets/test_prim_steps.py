@@ -4,6 +4,7 @@ import pytest
 
 import varsel_teach as vt
 from tests.widgets.driving import drive, press
+from varsel_teach.display.typography import with_french_spacing as spaced
 from varsel_teach.methods.prim import Prim
 from varsel_teach.widgets.prim_steps import PrimSteps
 
@@ -17,7 +18,7 @@ def ramp():
 
 def test_each_move_is_told_and_drawn(ramp):
     widget = PrimSteps(Prim(alpha=0.4), *ramp)
-    assert "toutes les lignes ; la moyenne vaut 0.510" in widget.panel.value
+    assert spaced("toutes les lignes ; la moyenne vaut 0.510") in widget.panel.value
     assert "<polygon" not in widget.panel.value
     press(widget.next)
     assert "on retire 40 lignes du côté des petites valeurs de &lt;b&gt;dose" in widget.panel.value

@@ -2,6 +2,7 @@ import pytest
 
 import varsel_teach as vt
 from tests.widgets.driving import button_named, drive, press
+from varsel_teach.display.typography import with_french_spacing as spaced
 from varsel_teach.widgets.lattice import Lattice
 
 
@@ -51,11 +52,11 @@ def test_student_plays_and_is_compared_with_the_algorithm(cement):
     widget = vt.explore(cement, play=True)
     assert "59.982" not in widget.panel.value
     press(button_named(widget, "+ x2"))
-    assert "aurait joué « + x4 »" in widget.panel.value
+    assert spaced("aurait joué « + x4 »") in widget.panel.value
     press(button_named(widget, "+ x1"))
     assert "Bien joué" in widget.panel.value
     press(button_named(widget, "S'arrêter"))
-    assert "Votre modèle : x2 + x1 (27.115)" in widget.panel.value
+    assert spaced("Votre modèle : x2 + x1 (27.115)") in widget.panel.value
     press(button_named(widget, "Recommencer"))
     assert "72.009" in widget.panel.value
 
@@ -72,5 +73,5 @@ def test_a_game_by_tests_speaks_of_p_values():
     path = vt.step("y ~ .", vt.load_data("cement"), criterion="p_value")
     widget = vt.explore(path, play=True)
     press(button_named(widget, "+ x3"))
-    assert "« + x3 » (p-valeur : 0.05976)" in widget.panel.value
-    assert "« + x4 » (p-valeur : 5.762e-04)" in widget.panel.value
+    assert spaced("« + x3 » (p-valeur : 0.05976)") in widget.panel.value
+    assert spaced("« + x4 » (p-valeur : 5.762e-04)") in widget.panel.value

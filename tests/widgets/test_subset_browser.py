@@ -5,6 +5,7 @@ import pytest
 import varsel_teach as vt
 from tests.widgets.driving import drive
 from varsel_teach.display.palette import GREY
+from varsel_teach.display.typography import with_french_spacing as spaced
 from varsel_teach.widgets.subset_browser import SubsetBrowser
 
 
@@ -33,7 +34,7 @@ def test_size_changes_the_leader_but_not_the_winner(immuno):
     pair = vt.lm("IFNg ~ IL12 + IL4", vt.load_data("immuno"))
     view = browser.panel.value
     assert f"taille 2 (point orange) · R² ajusté = {pair.rsquared_adj:.4f}" in view
-    assert "(cercle vert) : IL12 + IL6 + IL4 + IL5, de taille 4" in view
+    assert spaced("(cercle vert) : IL12 + IL6 + IL4 + IL5, de taille 4") in view
     assert view.count("vt-chip vt-off") == 3
 
 
@@ -41,7 +42,7 @@ def test_criteria_disagree_on_hitters():
     browser = SubsetBrowser(vt.regsubsets("Salary ~ .", vt.load_data("hitters"), nbest=8))
     frames = dict(browser.frames())
     for label, size in {"BIC": 6, "Cp": 10, "R² ajusté": 11, "R²": 19}.items():
-        assert f", de taille {size} ;" in frames[label]
+        assert spaced(f", de taille {size} ;") in frames[label]
     assert "8 modèles conservés, dont voici les 5 meilleurs" in browser.panel.value
     assert "modèles conservés" not in frames["BIC"]
 
@@ -51,7 +52,10 @@ def test_winner_is_shown_when_a_costly_factor_took_its_place_in_the_table():
     subsets = vt.regsubsets("y ~ .", data)
     assert ("x1",) not in set(subsets.table["terms"])
     expected = f"{vt.bic(vt.lm('y ~ x1', data)):.3f}"
-    assert f"(cercle vert) : x1, de taille 1 ; BIC = {expected}" in SubsetBrowser(subsets).view()
+    assert (
+        spaced(f"(cercle vert) : x1, de taille 1 ; BIC = {expected}")
+        in SubsetBrowser(subsets).view()
+    )
     assert subsets.plot("bic").axes[0].get_yticklabels()[-1].get_text() == expected
 
 

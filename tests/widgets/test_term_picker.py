@@ -3,6 +3,7 @@ import pytest
 
 import varsel_teach as vt
 from tests.widgets.driving import button_named, drive, press
+from varsel_teach.display.typography import with_french_spacing as spaced
 from varsel_teach.widgets.term_picker import TermPicker
 
 
@@ -20,10 +21,10 @@ def grouped():
 def test_unticking_refits_and_names_the_verdict_that_changed(immuno):
     picker = vt.explore(vt.lm("IFNg ~ .", immuno))
     assert isinstance(picker, TermPicker)
-    assert "seuil de 5 %" not in picker.panel.value
+    assert spaced("seuil de 5 %") not in picker.panel.value
     picker.boxes["IL1"].value = False
     smaller, view = vt.lm("IFNg ~ . - IL1", immuno), picker.panel.value
-    assert "Passe sous le seuil de 5 % : « IL6 »" in view
+    assert spaced("Passe sous le seuil de 5 % : « IL6 »") in view
     for text in (f"{smaller.rsquared_adj:.4f}", f"{vt.aic(smaller):.3f}", f"{vt.bic(smaller):.3f}"):
         assert text in view
     assert "reconstruites" in view
@@ -39,7 +40,7 @@ def test_the_current_criteria_are_above_the_coefficients(immuno):
 
 def test_a_change_of_sign_is_reported():
     picker = TermPicker(vt.lm("y ~ .", vt.load_data("cement")), start=["x3"])
-    assert "Change de signe : « x3 »" in picker.panel.value
+    assert spaced("Change de signe : « x3 »") in picker.panel.value
 
 
 def test_rows_stay_the_same_when_an_incomplete_column_leaves(immuno):

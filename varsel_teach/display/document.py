@@ -6,6 +6,8 @@ from html import escape
 from importlib.resources import files
 from typing import Protocol
 
+from varsel_teach.display.typography import with_french_spacing
+
 CSS = files("varsel_teach.display").joinpath("style.css").read_text("utf-8").replace("\n", "")
 
 
@@ -30,7 +32,7 @@ class Paragraph:
 
     def html(self) -> str:
         classes = " ".join(f"vt-{role}" for role in self.role.split())
-        return f'<p class="{classes}">{escape(self.content)}</p>'
+        return f'<p class="{classes}">{escape(with_french_spacing(self.content))}</p>'
 
 
 def title(content: str) -> Paragraph:

@@ -90,10 +90,12 @@ def draw(fit: Fit) -> "Figure":
         if x is fitted and np.ptp(x) > 0:
             with np.errstate(all="ignore"):
                 axes.plot(*lowess(y, x, delta=0.01 * np.ptp(x)).T, color=ORANGE)
-        for row in np.argsort(cook if x is leverage else abs(standardised))[-2:]:
+        extremes = np.argsort(cook if x is leverage else abs(standardised))[-2:]
+        # The lower label goes under its point, so that two neighbours stay legible.
+        for row, rise in zip(extremes[y[extremes].argsort()], (-8, 2), strict=True):
             label = literal(fit.design.index[row])
             axes.annotate(
-                label, (x[row], y[row]), xytext=(4, 2), textcoords="offset points", size=8
+                label, (x[row], y[row]), xytext=(4, rise), textcoords="offset points", size=8
             )
     grid[0, 1].axline((0, 0), slope=1, color=ORANGE)
     for axes in (grid[0, 0], grid[1, 1]):

@@ -34,6 +34,7 @@ HEADERS = {
     "within_half": "Part à ±0.5",
     "frequency": "Fréquence",
 }
+LONG_TEXT = 30
 SMALLEST_P_VALUE = 2e-16
 STAR_LEVELS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
 
@@ -88,6 +89,11 @@ def format_column(name: object, values: pd.Series) -> list[str]:
     return [f"{value:z.{decimals}f}" if isfinite(value) else number(value) for value in values]
 
 
+def _text_class(cell: str) -> str:
+    """A long formula gets some width, or it would wrap at every term."""
+    return ' class="vt-text vt-long"' if len(cell) > LONG_TEXT else " class=vt-text"
+
+
 class Table:
     """A DataFrame with French headers; `marks` gives a CSS class to some rows, by position."""
 
@@ -120,7 +126,7 @@ class Table:
     def html(self) -> str:
         def row(cells: tuple[str, ...], tag: str, mark: str = "") -> str:
             parts = [
-                f"<{tag}{' class=vt-text' * is_text}>{escape(cell)}</{tag}>"
+                f"<{tag}{_text_class(cell) * is_text}>{escape(cell)}</{tag}>"
                 for cell, is_text in zip(cells, self.is_text, strict=True)
             ]
             return (f'<tr class="vt-{mark}">' if mark else "<tr>") + "".join(parts) + "</tr>"

@@ -1,9 +1,9 @@
-"""French spacing, applied when notebooks are built so that authors can type plain spaces."""
+"""French spacing, applied to notebooks and to HTML, so that authors can type plain spaces."""
 
 import re
 
 _CODE_OR_MATHS = r"```.*?```|`[^`]*`|\$\$.*?\$\$|\$[^$]*\$"
-_BREAKABLE = r"(?<=[^\s|]) (?=[:;?!»%])|(?<=«) |(?<=\d) (?=\d{3}\b)"
+_BREAKABLE = r"(?<=[^\s|]) (?=[:;?»%]|!(?!=))|(?<=«) |(?<=\d) (?=\d{3}\b)"
 _SPACING = re.compile(f"({_CODE_OR_MATHS})|{_BREAKABLE}", re.DOTALL)
 
 

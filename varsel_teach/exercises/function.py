@@ -70,7 +70,10 @@ class Function(Answer):
             except (Exception, SystemExit) as error:
                 raise _failure(value, error) from None
             if is_blank(output) and not records:
-                raise Untried("Votre fonction ne renvoie encore rien : terminez-la par return.")
+                raise Untried(
+                    "Votre fonction ne renvoie encore rien : terminez-la par return, suivi "
+                    "d'une valeur (liste.remove() et liste.sort() n'en donnent pas)."
+                )
             if is_blank(output):
                 raise Unreadable("Sur certaines données, votre fonction se termine sans return.")
             try:

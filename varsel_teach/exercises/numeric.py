@@ -32,7 +32,10 @@ def read_number(value: Any) -> float:
     if array.size != 1:
         raise Unreadable(f"On attend un seul nombre, et vous en donnez {array.size}.")
     if not isfinite(array.item()):
-        raise Unreadable("Votre résultat n'est pas un nombre fini : cherchez ln(0) ou 0/0.")
+        raise Unreadable(
+            "Votre résultat n'est pas un nombre fini : cherchez ln(0), 0/0 ou la racine "
+            "d'un nombre négatif."
+        )
     return float(f"{array.item() / scale:.12g}")
 
 

@@ -7,6 +7,7 @@ import ipywidgets as widgets
 from IPython.display import display
 
 from varsel_teach.display.document import Document, Paragraph, styled, title
+from varsel_teach.display.typography import with_french_spacing
 from varsel_teach.exercises.bank import Question, load_bank
 from varsel_teach.exercises.record import bundle
 from varsel_teach.exercises.saved import make_record
@@ -27,7 +28,8 @@ def _feedback(question: Question, choice: str) -> str:
 def static_question(number: int, question: Question) -> str:
     """Each choice unfolds its own feedback, with no kernel."""
     choices = "".join(
-        f"<details><summary>{escape(choice)}</summary>{_feedback(question, choice)}</details>"
+        f"<details><summary>{escape(with_french_spacing(choice))}</summary>"
+        f"{_feedback(question, choice)}</details>"
         for choice in question.choices
     )
     return f'<div class="vt-question">{title(f"{number}. {question.prompt}").html()}{choices}</div>'
@@ -45,9 +47,8 @@ class Quiz:
         self._score_output: Any = None
         children = [widgets.HTML(_WRAPPING)]
         for index, question in enumerate(self.questions):
-            radio = widgets.RadioButtons(
-                options=question.choices, value=None, layout={"width": "auto"}
-            )
+            options = [(with_french_spacing(choice), choice) for choice in question.choices]
+            radio = widgets.RadioButtons(options=options, value=None, layout={"width": "auto"})
             radio.observe(lambda change, index=index: self._answer(index, change["new"]), "value")
             self.radios.append(radio)
             self.comments.append(widgets.HTML())
