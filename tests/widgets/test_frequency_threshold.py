@@ -28,12 +28,12 @@ def test_a_frequency_equal_to_the_threshold_is_kept():
     result.selections = pd.DataFrame({"x1": draws < 14, "x2": draws < 12, "x3": draws < 1})
     widget = FrequencyThreshold(result)
     for threshold, bars, sentence in [
-        (0.6, 2, spaced("2 termes retenus : « x1 » et « x2 »")),
+        (0.6, 2, "2 termes retenus : « x1 » et « x2 »"),
         (0.7, 1, "1 terme retenu : « x1 »"),
         (0.75, 0, "aucun terme retenu"),
     ]:
         widget.threshold.value = threshold
-        assert sentence in widget.panel.value
+        assert spaced(sentence) in widget.panel.value
         assert widget.panel.value.count(f'fill="{BLUE}"') == bars
 
 
