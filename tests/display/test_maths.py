@@ -15,6 +15,7 @@ def test_formulas_are_well_formed_even_with_inequalities_in_text():
     [
         (r"0{,}5", '<mo lspace="0" rspace="0">&#x0002C;</mo>'),
         (r"f(a, b)", "<mo>&#x0002C;</mo>"),
+        (r"\bar y", '<mrow style="border-top'),
         (r"Y \sim N", "<mo>∼</mo>"),
         (r"\boxed{a = b}", '<mrow style="border'),
         (r"\bigcup_i A_i", "&#x022C3;"),

@@ -29,8 +29,14 @@ def mathml(latex: str, display: str = "inline", large: bool = False) -> str:
             raise VarselError(f"{unreadable} : la commande {text} est inconnue.")
         if len(element) != _OPERAND_COUNTS.get(element.tag, len(element)):
             raise VarselError(f"{unreadable} : il manque un argument entre accolades.")
-        if text in ("&#x000AF;", "&#x02016;") and "fence" not in element.attrib:
-            element.set("stretchy", "false")  # stretched, a bar vanishes and a norm goes lopsided
+        if text == "&#x02016;" and "fence" not in element.attrib:
+            element.set("stretchy", "false")  # stretched, a norm goes lopsided
+        if element.tag == "mover" and element[-1].text == "&#x000AF;":  # too faint to project
+            element.remove(element[-1])
+            element.tag, element.attrib = (
+                "mrow",
+                {"style": "border-top:.06em solid;padding-top:.1em"},
+            )
         if text == "&#x0007C;":  # an absolute value, which would be spaced like a relation
             element.attrib.update(lspace="0", rspace="0")
         if element.tag == "mrow" and [child.text for child in element] == ["&#x0002C;"]:
