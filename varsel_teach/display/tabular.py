@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 def summary(result: ResultTable | ResultSeries) -> Document:
     headers = result.headers | ({"gain": "Somme des carrés"} if "rss" in result else {})
-    table = Table(pd.DataFrame(result).rename(result.headers), headers=headers)
+    frame = pd.DataFrame(result).rename(result.headers)
+    if "chi2" in frame:  # which is the gain itself
+        frame = frame.drop(columns="gain")
+    table = Table(frame, headers=headers)
     return Document(title(result.title), table, *notes(result.notes))
 
 
