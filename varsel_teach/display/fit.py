@@ -86,7 +86,7 @@ def draw(fit: Fit) -> "Figure":
     cook = standardised**2 * leverage / np.maximum(1 - leverage, 1e-12)
     for axes, (x, y, x_label, y_label, heading) in zip(grid.flat, panels, strict=True):
         axes.plot(x, y, ".", color=BLUE, alpha=0.7)
-        axes.set(xlabel=x_label, ylabel=y_label, title=heading)
+        axes.set(xlabel=x_label, ylabel=y_label, title=heading, ymargin=0.1)
         if x is fitted and np.ptp(x) > 0:
             with np.errstate(all="ignore"):
                 axes.plot(*lowess(y, x, delta=0.01 * np.ptp(x)).T, color=ORANGE)
