@@ -7,6 +7,7 @@ import numpy as np
 
 from varsel_teach.data.simulation import simulate
 from varsel_teach.errors import require_between
+from varsel_teach.models.compression import compress
 from varsel_teach.models.criteria import PENALTIES, penalised
 from varsel_teach.models.design import Design, build_design
 
@@ -16,12 +17,6 @@ N_VARIABLES = 15
 SIZES = np.arange(N_VARIABLES + 1)
 SAMPLE_SIZES = (20, 30, 50, 100, 200, 500, 1000)
 N_DRAWS = 200
-
-
-def nested_rss(matrix: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The RSS with an intercept and the first 0, 1, 2… columns, from a single QR."""
-    triangle = np.asarray(np.linalg.qr(np.column_stack([np.ones(len(y)), matrix, y]), mode="r"))
-    return np.cumsum(triangle[:0:-1, -1] ** 2)[::-1]
 
 
 @dataclass(frozen=True)
@@ -79,7 +74,7 @@ def nested_fits() -> dict[int, NestedFits]:
     return {
         n: NestedFits(
             build_design("y ~ .", draws[0].head(n)),
-            np.array([nested_rss(values[:n, 1:], values[:n, 0]) for values in arrays]),
+            np.array([compress(values[:n, 1:], values[:n, 0]).nested_rss for values in arrays]),
         )
         for n in SAMPLE_SIZES
     }

@@ -102,10 +102,7 @@ def _growing_models(fit: Fit) -> tuple[np.ndarray, np.ndarray]:
     design, estimated = fit.design, fit.estimated
     counts = np.searchsorted(estimated, design.encoding.bounds)
     if design.family.is_gaussian:
-        vectors = design.compressed.vectors[np.append(estimated, -1)]
-        effects = np.asarray(np.linalg.qr(vectors.T, mode="r"))[:, -1]
-        rss = np.cumsum(effects[::-1] ** 2)[::-1]
-        return np.maximum(rss[counts], design.compressed.exact_rss), counts + 1
+        return design.compressed.nested_rss[counts], counts + 1
 
     from varsel_teach.models.likelihood import Likelihood
 

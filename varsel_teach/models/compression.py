@@ -30,6 +30,15 @@ class Compressed:
             return np.arange(len(columns))  # R's diagonal already says so
         return independent_columns(columns)
 
+    @cached_property
+    def nested_rss(self) -> np.ndarray:
+        """The RSS with the first 0, 1, 2… independent columns, which must not fit every row."""
+        effects = self.vectors[-1]
+        if len(self.independent) < len(self.vectors) - 1:  # aliased columns spoil the triangle
+            columns = self.vectors[np.append(self.independent, -1)].T
+            effects = np.asarray(np.linalg.qr(columns, mode="r"))[:, -1]
+        return np.maximum(np.cumsum(effects[::-1] ** 2)[::-1], self.exact_rss)
+
 
 @lru_cache(maxsize=16)
 def _below_diagonal(rows: int, columns: int) -> np.ndarray:

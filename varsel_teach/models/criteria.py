@@ -93,14 +93,8 @@ def total_sum_of_squares(design: Design) -> float:
 
 def full_model_variance(design: Design) -> float:
     """The unbiased σ² of the largest model; NaN if that model is saturated."""
-    vectors = design.compressed.vectors
-    columns = design.compressed.independent
-    df = design.n - 1 - len(columns)
-    if df < 1:
-        return np.nan
-    if len(columns) < len(vectors) - 1:  # aliased columns spoil the triangle
-        vectors = np.asarray(np.linalg.qr(vectors[np.append(columns, -1)].T, mode="r"))
-    return max(float(vectors[-1, -1]) ** 2, design.compressed.exact_rss) / df
+    df = design.n - 1 - len(design.compressed.independent)
+    return float(design.compressed.nested_rss[-1]) / df if df > 0 else np.nan
 
 
 def adjusted_r2(design: Design) -> Criterion:

@@ -13,8 +13,8 @@ from varsel_teach.exercises.bank import Bank
 from varsel_teach.exercises.function import Function
 from varsel_teach.exercises.numeric import Number, Numbers
 from varsel_teach.exercises.verbal import Terms
-from varsel_teach.experiments.penalty import nested_rss
 from varsel_teach.models.comparison import aic, bic
+from varsel_teach.models.compression import compress
 from varsel_teach.models.criteria import PENALTIES
 from varsel_teach.models.fitting import lm
 from varsel_teach.selection.subsets import regsubsets
@@ -208,7 +208,7 @@ def best_size() -> Function:
 
     def case(n: int, coef: list[float], k: float) -> tuple[np.ndarray, int, float]:
         data = simulate(n, 6, coef=coef, sigma=3, seed=1).to_numpy()
-        return nested_rss(data[:, 1:], data[:, 0]), n, k
+        return compress(data[:, 1:], data[:, 0]).nested_rss, n, k
 
     return Function(
         size,
