@@ -1,7 +1,5 @@
 """What the two LOLO-DCV widgets read from a result, computed once."""
 
-import pandas as pd
-
 from varsel_teach.errors import VarselError
 from varsel_teach.selection.lolo import LoloDcv
 
@@ -14,14 +12,6 @@ def require_lolo(result: object) -> LoloDcv:
             f"Ce widget attend un résultat de lolo_dcv, et non un {type(result).__name__}."
         )
     return result
-
-
-def deviance_by_level(result: LoloDcv) -> pd.DataFrame:
-    """Levels × methods. Each column adds up to the method's deviance in `result.table`."""
-    design, predictions = result.design, result.predictions
-    deviances = design.family.unit_deviance(design.y[:, None], predictions.to_numpy())
-    totals = [deviances[fold.held_out].sum(axis=0) for fold in result.folds]
-    return pd.DataFrame(totals, index=result.levels, columns=predictions.columns)
 
 
 def by_threshold(result: LoloDcv) -> dict[float, LoloDcv]:

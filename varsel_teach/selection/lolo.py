@@ -88,6 +88,14 @@ class LoloDcv(Result):
         return pd.DataFrame(table, index=self.design.index)
 
     @cached_property
+    def deviance_by_level(self) -> pd.DataFrame:
+        """Niveaux × méthodes : la déviance de chaque niveau quand il est écarté."""
+        design, predictions = self.design, self.predictions
+        deviances = design.family.unit_deviance(design.y[:, None], predictions.to_numpy())
+        totals = [deviances[fold.held_out].sum(axis=0) for fold in self.folds]
+        return pd.DataFrame(totals, index=self.levels, columns=predictions.columns)
+
+    @cached_property
     def table(self) -> ResultTable:
         """Par méthode : deviance, weighted_deviance et within_half (la part à ±0,5).
 
@@ -97,11 +105,11 @@ class LoloDcv(Result):
         autant : c'est n fois la moyenne des déviances moyennes des niveaux.
         """
         y, means = self.design.y[:, None], self.predictions.to_numpy()
-        deviances = self.design.family.unit_deviance(y, means)
-        by_level = [deviances[fold.held_out].mean(axis=0) for fold in self.folds]
+        totals = self.deviance_by_level.to_numpy()
+        counts = np.array([[fold.held_out.sum()] for fold in self.folds])
         scores = {
-            "deviance": deviances.sum(axis=0),
-            "weighted_deviance": self.design.n * np.mean(by_level, axis=0),
+            "deviance": totals.sum(axis=0),
+            "weighted_deviance": self.design.n * (totals / counts).mean(axis=0),
             "within_half": (np.abs(y - means) <= 0.5).mean(axis=0),
         }
         table = pd.DataFrame(scores, index=self.predictions.columns)

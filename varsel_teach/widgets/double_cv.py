@@ -12,7 +12,7 @@ from varsel_teach.display.palette import BLUE, GREY, ORANGE
 from varsel_teach.display.svg import Chart, span, ticks
 from varsel_teach.display.tables import Table, number
 from varsel_teach.errors import counted
-from varsel_teach.experiments.double_cv import deviance_by_level, require_lolo
+from varsel_teach.experiments.double_cv import require_lolo
 from varsel_teach.selection.folds import Curve
 from varsel_teach.selection.lasso import RULES
 from varsel_teach.selection.lolo import LoloDcv
@@ -85,7 +85,7 @@ class DoubleCvStepper(Stepper):
         super().__init__()
         self.result = require_lolo(result)
         self.notes = result.notes
-        self.deviances = deviance_by_level(result)
+        self.deviances = result.deviance_by_level
         rounds = {f"sans {level}": index for index, level in enumerate(result.levels)}
         self.round = menu("Tour", rounds | {"bilan": len(result.folds)}, 0)
         self.rule = rule_menu()
