@@ -47,6 +47,7 @@ def require_choice(argument: str, value: object, choices: Collection[str]) -> st
 
 
 def require_integer(argument: str, value: object, minimum: int = 1) -> int:
+    # int comes first, because asking the abstract class is slow.
     if isinstance(value, bool) or not isinstance(value, (int, Integral)) or int(value) < minimum:
         raise VarselError(
             f"{argument} doit être un entier supérieur ou égal à {minimum}, et non « {value} »."

@@ -169,8 +169,7 @@ def read_response(
         advice = f"Il faut deux modalités, et elle en a {len(values.levels)}."
     raise VarselError(
         f"La réponse « {name} » contient du texte (« {values.levels[values.codes[0]]} » à la "
-        f"ligne d'indice "
-        f"{table.index[0]}). {advice}"
+        f"ligne d'indice {table.index[0]}). {advice}"
     )
 
 

@@ -122,9 +122,7 @@ def merge_open_answers(copies: list[GradedCopy], path: Path) -> bytes | None:
 
 
 def fill_worksheet(copies: list[GradedCopy], path: Path) -> tuple[bytes, list[str]]:
-    """Moodle's grading worksheet with the final marks, and the graded copies that it has no row
-    for.
-    """
+    """Moodle's worksheet with the final marks, and the graded copies that it has no row for."""
     header, *rows = _read(path)
     names = [name.strip().casefold() for name in header]
     column = {
