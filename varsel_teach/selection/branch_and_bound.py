@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from varsel_teach.models.kernels import ZERO, dot, inner, kernel, leaf
-from varsel_teach.selection.orthogonal import enter, score_removals, triangularise
+from varsel_teach.selection.orthogonal import enter, score_addition, score_removals, triangularise
 
 TIE = 1e-12  # relative gap under which two RSS are equal, and formula order decides
 SMALL_NODE = 14  # columns; up to here, the overlap bound costs more than it prunes
@@ -77,6 +77,17 @@ def _required(mask: int, marginals: np.ndarray) -> int:
         if mask >> term & 1:
             needed |= marginals[term]
     return needed
+
+
+@leaf
+def _report(records: Records, goal: Goal, mask: int, size: int, rank: int, rss: float) -> None:
+    row, rss = rank if goal.by_rank else size, max(rss, goal.exact_rss)
+    if (
+        rank <= goal.max_rank
+        and rss <= records.rss[row, -1] * (1 + TIE)
+        and _required(mask, goal.marginals) & ~mask == 0
+    ):
+        _record(records, row, rss, mask, rank)
 
 
 @inner
@@ -146,14 +157,20 @@ def _report_prefixes(
         mask = stack.masks[depth, j + 1] = stack.masks[depth, j] | 1 << stack.terms[depth, j]
         size = stack.sizes[depth, j + 1] = stack.sizes[depth, j] + 1
         total_rank = stack.ranks[depth, j + 1] = stack.ranks[depth, 0] + rank
-        rss = max(dot(vectors[-1, rank:], vectors[-1, rank:]), goal.exact_rss)
-        row = total_rank if goal.by_rank else size
-        if (
-            total_rank <= goal.max_rank
-            and rss <= records.rss[row, -1] * (1 + TIE)
-            and _required(mask, goal.marginals) & ~mask == 0
-        ):
-            _record(records, row, rss, mask, total_rank)
+        _report(records, goal, mask, size, total_rank, dot(vectors[-1, rank:], vectors[-1, rank:]))
+
+
+@leaf
+def _report_additions(stack: Stack, depth: int, records: Records, goal: Goal) -> None:
+    """Report the fixed terms plus each free one alone, from the node's draft."""
+    draft = depth + 1
+    bounds, size = stack.bounds[draft], stack.sizes[depth, 0] + 1
+    vectors = stack.vectors[draft, : bounds[stack.free[draft]] + 1]
+    for j in range(stack.free[draft]):
+        scratch = stack.vectors[depth, : bounds[j + 1] - bounds[j] + 1]
+        rss, gain = score_addition(vectors, bounds[j], ZERO, scratch)
+        mask = stack.masks[depth, 0] | 1 << stack.terms[draft, j]
+        _report(records, goal, mask, size, stack.ranks[depth, 0] + gain, rss)
 
 
 @leaf
@@ -192,6 +209,28 @@ def _draft_next_child(
     return 0, 0
 
 
+@inner
+def _rank_free_terms(stack: Stack, depth: int, basis: np.ndarray, order: np.ndarray) -> None:
+    """Turn the draft into the node: its bounds, and its terms from strongest to weakest."""
+    draft, count = depth + 1, stack.free[depth + 1]
+    vectors, bounds = stack.vectors[draft, : stack.bounds[draft, count] + 1], stack.bounds[draft]
+    positions = order[:count]
+    for j in range(count):
+        positions[j] = j
+    rank = triangularise(vectors, bounds, positions, basis, ZERO)
+    rises, _, directions = score_removals(vectors, bounds, positions, basis, rank)
+    stack.rss[depth] = dot(vectors[-1, rank:], vectors[-1, rank:])
+    worth_bounding = SMALL_NODE < rank == len(vectors) - 1
+    stack.overlap[depth] = _overlap(directions) if worth_bounding else np.inf
+    for j in range(1, count):  # the parent's order is nearly right
+        while j > 0 and rises[positions[j]] > rises[positions[j - 1]]:
+            positions[j], positions[j - 1] = positions[j - 1], positions[j]
+            j -= 1
+    for j in range(count):
+        stack.rises[depth, j] = rises[positions[j]]
+    _copy_terms(stack, draft, positions, ZERO, depth)
+
+
 @kernel
 def advance(
     stack: Stack, depth: int, useful: int, records: Records, goal: Goal, budget: int
@@ -200,29 +239,15 @@ def advance(
     basis = np.empty(stack.vectors.shape[1], dtype=np.int64)
     order = np.empty(stack.terms.shape[1], dtype=np.int64)
     for _ in range(budget):
-        draft, count = depth + 1, stack.free[depth + 1]
-        vectors, bounds = (
-            stack.vectors[draft, : stack.bounds[draft, count] + 1],
-            stack.bounds[draft],
-        )
-        positions = order[:count]
-        for j in range(count):
-            positions[j] = j
-        rank = triangularise(vectors, bounds, positions, basis, ZERO)
-        rises, _, directions = score_removals(vectors, bounds, positions, basis, rank)
-        stack.rss[depth] = dot(vectors[-1, rank:], vectors[-1, rank:])
-        worth_bounding = SMALL_NODE < rank == len(vectors) - 1
-        stack.overlap[depth] = _overlap(directions) if worth_bounding else np.inf
-        for j in range(1, count):  # strongest first; the parent's order is nearly right
-            while j > 0 and rises[positions[j]] > rises[positions[j - 1]]:
-                positions[j], positions[j - 1] = positions[j - 1], positions[j]
-                j -= 1
-        for j in range(count):
-            stack.rises[depth, j] = rises[positions[j]]
-        _copy_terms(stack, draft, positions, ZERO, depth)
+        count = stack.free[depth + 1]
         useful = min(useful, count)
-        _report_prefixes(stack, depth, useful, basis, records, goal)
-        stack.next_child[depth] = min(useful, count - 1) - 1
+        if useful == 1:  # most nodes: trying each term costs less than bounding them
+            _report_additions(stack, depth, records, goal)
+            stack.next_child[depth] = -1
+        else:
+            _rank_free_terms(stack, depth, basis, order)
+            _report_prefixes(stack, depth, useful, basis, records, goal)
+            stack.next_child[depth] = min(useful, count - 1) - 1
         depth, useful = _draft_next_child(stack, depth, order, records, goal)
         if not depth:
             break
