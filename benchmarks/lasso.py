@@ -11,6 +11,7 @@ from benchmarks.timing import SEEDS, problem, race
 
 FAMILIES = ("gaussian", "poisson", "binomial")
 SHAPES = ((300, 20), (1000, 200), (100, 5000))
+SQUARE = (300, 300)  # our worst shape: the path ends on a nearly saturated model
 
 
 def best_error(data: pd.DataFrame, family: str, alpha: float = 1.0) -> float:
@@ -23,7 +24,7 @@ def run() -> None:
     cases = [
         (f"{family} {n}×{p}", family, [problem(n, p, seed, family) for seed in SEEDS])
         for family in FAMILIES
-        for n, p in SHAPES
+        for n, p in (*SHAPES, SQUARE)
     ]
     cases += [
         ("gasoline", "gaussian", [vt.load_data("gasoline")]),

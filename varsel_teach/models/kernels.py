@@ -46,16 +46,20 @@ def solve_lower(lower: np.ndarray, size: int, vector: np.ndarray) -> None:
         vector[i] = (vector[i] - total) / lower[i, i]
 
 
-@inner
-def solve_cholesky(lower: np.ndarray, size: int, right: np.ndarray) -> np.ndarray:
-    solution = np.empty(size)
-    for i in range(size):
-        solution[i] = right[i]
-    solve_lower(lower, size, solution)
+@leaf
+def solve_upper(lower: np.ndarray, size: int, vector: np.ndarray) -> None:
+    """The same with the transpose."""
     for i in range(size - 1, -1, -1):
-        value = solution[i] = solution[i] / lower[i, i]
+        value = vector[i] = vector[i] / lower[i, i]
         for k in range(i):
-            solution[k] -= lower[i, k] * value
+            vector[k] -= lower[i, k] * value
+
+
+@inner
+def solve_cholesky(lower: np.ndarray, right: np.ndarray) -> np.ndarray:
+    solution = right.copy()
+    solve_lower(lower, len(lower), solution)
+    solve_upper(lower, len(lower), solution)
     return solution
 
 
@@ -71,17 +75,27 @@ def extend_cholesky(lower: np.ndarray, size: int, floor: float) -> None:
     row[size] = np.sqrt(max(left, floor * row[size], 1e-300))
 
 
+@leaf
+def _rotate(row: np.ndarray, target: np.ndarray, cosines: np.ndarray, sines: np.ndarray) -> float:
+    """Apply a chain of Givens rotations; return the last coordinate, which is not written."""
+    carried = row[0]
+    for k in range(len(cosines)):
+        following = row[k + 1]
+        target[k] = cosines[k] * carried + sines[k] * following
+        carried = cosines[k] * following - sines[k] * carried
+    return float(carried)
+
+
 @inner
-def shrink_cholesky(lower: np.ndarray, size: int, removed: int) -> None:
-    """Delete a row, and restore the triangle with Givens rotations."""
-    cosines, sines = np.empty(size), np.empty(size)
-    for i in range(removed, size - 1):
+def shrink_cholesky(lower: np.ndarray, size: int, removed: int, solved: np.ndarray) -> None:
+    """Delete a row and restore the triangle; `solved` stays a result of `solve_lower`."""
+    count = size - 1 - removed
+    cosines, sines = np.empty(count), np.empty(count)
+    for done in range(count):
+        i = removed + done
         for k in range(removed):
             lower[i, k] = lower[i + 1, k]
-        carried = lower[i + 1, removed]
-        for k in range(removed, i):
-            following = lower[i + 1, k + 1]
-            lower[i, k] = cosines[k] * carried + sines[k] * following
-            carried = cosines[k] * following - sines[k] * carried
+        carried = _rotate(lower[i + 1, removed:], lower[i, removed:], cosines[:done], sines)
         lower[i, i] = np.sqrt(carried**2 + lower[i + 1, i + 1] ** 2)
-        cosines[i], sines[i] = carried / lower[i, i], lower[i + 1, i + 1] / lower[i, i]
+        cosines[done], sines[done] = carried / lower[i, i], lower[i + 1, i + 1] / lower[i, i]
+    _rotate(solved[removed:], solved[removed:], cosines, sines)

@@ -65,14 +65,14 @@ def newton(
         gradient = vectors @ residual
         move, gain = gradient, np.inf
         if len(hessian):
-            move = solve_cholesky(hessian, len(hessian), gradient)
+            move = solve_cholesky(hessian, gradient)
             gain = move @ gradient
         # The Hessian is the costly part: keep it for as long as it converges fast.
         if not gain < 0.005 * previous_gain:
             hessian = (vectors * weight) @ vectors.T
             for row in range(len(hessian)):
                 extend_cholesky(hessian, row, 1e-14)
-            move = solve_cholesky(hessian, len(hessian), gradient)
+            move = solve_cholesky(hessian, gradient)
             gain = move @ gradient
         if gain < TOLERANCE * len(y):
             return coefficients + move, loss - gain, iteration

@@ -14,8 +14,8 @@ from varsel_teach.models.kernels import (
     extend_cholesky,
     inner,
     shrink_cholesky,
-    solve_cholesky,
     solve_lower,
+    solve_upper,
     subtract,
 )
 
@@ -74,11 +74,10 @@ def face_step(
 ) -> int:
     """Newton's step on the face, where the penalty is smooth. Return the face's new size."""
     columns, signs, lower = face.columns, face.signs, face.lower
-    slopes = np.empty(len(columns))
+    whitened = np.empty(len(columns))  # the slopes, solved by the lower factor
     for position in range(size):
         j = columns[position]
-        slopes[position] = gradient[j] - l1[j] * signs[j] - l2[j] * target[j]
-    whitened = slopes.copy()
+        whitened[position] = gradient[j] - l1[j] * signs[j] - l2[j] * target[j]
     solve_lower(lower, size, whitened)
 
     weighted = np.empty(vectors.shape[1])
@@ -93,15 +92,15 @@ def face_step(
             lower[size, position] = dot(vectors[columns[position]], weighted)
         lower[size, size] += l2[j]
         extend_cholesky(lower, size, PIVOT_FLOOR)
-        slopes[size] = gradient[j] - l1[j] * sign
         # It enters only if it would still pull once the others have moved: a copy never does.
-        pull = slopes[size] - dot(lower[size, :size], whitened[:size])
+        pull = gradient[j] - l1[j] * sign - dot(lower[size, :size], whitened[:size])
         if sign * pull > tolerance / 2:
             signs[j], whitened[size] = sign, pull / lower[size, size]
             size += 1
 
     while True:
-        move = solve_cholesky(lower, size, slopes)
+        move = whitened[:size].copy()
+        solve_upper(lower, size, move)
         fraction, blocked = 1.0, ZERO - 1
         for position in range(size):
             j = columns[position]
@@ -109,15 +108,15 @@ def face_step(
                 fraction, blocked = -target[j] / move[position], position
         for position in range(size):
             target[columns[position]] += fraction * move[position]
-            slopes[position] *= 1 - fraction
+            whitened[position] *= 1 - fraction
         if blocked < 0:
             return size
         # A coefficient reached zero: it leaves, and the others go on.
         target[columns[blocked]] = signs[columns[blocked]] = 0
-        shrink_cholesky(lower, size, blocked)
+        shrink_cholesky(lower, size, blocked, whitened)
         size -= 1
         for position in range(blocked, size):
-            columns[position], slopes[position] = columns[position + 1], slopes[position + 1]
+            columns[position] = columns[position + 1]
 
 
 @inner
