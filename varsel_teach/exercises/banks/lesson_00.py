@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from math import sqrt
+from typing import Any
 
 import pandas as pd
 
 from varsel_teach.data.bundled import load_data
 from varsel_teach.data.simulation import simulate
+from varsel_teach.exercises.answer import Unreadable
 from varsel_teach.exercises.bank import Bank
 from varsel_teach.exercises.function import Function
 from varsel_teach.exercises.numeric import Number
@@ -14,6 +16,22 @@ from varsel_teach.exercises.verbal import Terms
 from varsel_teach.models.fitting import lm
 
 bank = Bank()
+
+
+class _ListPreserving(Function):
+    """A function that must leave its first argument, a list, as it found it."""
+
+    def read(self, value: Any) -> list[Any]:
+        records = super().read(value)
+        for names, *others in self.cases:
+            given = [*names]
+            value(given, *others)
+            if given != names:
+                raise Unreadable(
+                    "Votre fonction modifie la liste qu'elle reçoit, alors qu'on en veut une "
+                    "nouvelle. Attention, b = a ne fait pas de copie."
+                )
+        return records
 
 
 @bank.exercise(
@@ -60,7 +78,7 @@ def without() -> Function:
     def keeping(keep: Callable[[str, str], bool]) -> Callable[[list[str], str], list[str]]:
         return lambda names, dropped: [name for name in names if keep(name, dropped)]
 
-    return Function(
+    return _ListPreserving(
         keeping(lambda name, dropped: name != dropped),
         [(["x3", "x1", "x2"], "x1"), (["IL12", "IL1", "IL6", "IL4"], "IL12"), (["u", "v"], "v")],
         [
@@ -203,12 +221,19 @@ bank.question(
     },
 )
 bank.question(
-    "Une cellule affiche quarante lignes d'erreur. Laquelle lire d'abord ?",
-    right="La toute dernière.",
-    because="Elle donne le type de l'erreur et sa cause ; la flèche montre ensuite où chercher.",
+    "Une cellule affiche quarante lignes d'erreur, avec plusieurs flèches. Où lire ce qui ne va "
+    "pas, et où corriger ?",
+    right="Lire la dernière ligne ; corriger à la flèche de la cellule.",
+    because="La dernière ligne dit quoi, et la flèche placée dans votre code dit où.",
     wrong={
-        "La première.": "Elle ne contient au mieux que le type de l'erreur, sans sa cause.",
-        "Celles du milieu.": "Elles viennent des bibliothèques, où l'erreur est rarement.",
-        "Aucune : il faut redémarrer le noyau.": "Le même code referait la même erreur.",
+        "Lire la première ligne ; corriger à la flèche de la cellule.": (
+            "La première ligne donne au mieux le type de l'erreur, sans sa cause."
+        ),
+        "Lire la dernière ligne ; corriger à la dernière flèche.": (
+            "La dernière flèche est dans une bibliothèque, qui ne fait que constater l'erreur."
+        ),
+        "Lire la première ligne ; corriger à la dernière flèche.": (
+            "La cause est écrite à la fin, et la dernière flèche est dans une bibliothèque."
+        ),
     },
 )

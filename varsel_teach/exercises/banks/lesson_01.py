@@ -225,6 +225,7 @@ def global_f() -> Function:
         return statistic
 
     (right, _), *wrong = _f_statistics()
+    immuno_tss = lm("IFNg ~ 1", load_data("immuno")).ssr
     samples = [
         simulate(n, p, coef=[1], intercept=3, seed=n).to_numpy()
         for n, p in ((25, 2), (60, 7), (15, 4))
@@ -241,6 +242,10 @@ def global_f() -> Function:
             (
                 using(lambda tss, rss, n, p: right(tss, rss, n, 5)),
                 "Votre p est celui d'immuno : recalculez-le dans la fonction.",
+            ),
+            (
+                using(lambda _, rss, n, p: right(immuno_tss, rss, n, p)),
+                "Votre SCT est celle d'immuno : recalculez-la dans la fonction.",
             ),
             *((using(formula), message) for formula, message in wrong),
         ],
@@ -270,13 +275,13 @@ bank.question(
     },
 )
 bank.question(
-    "Le test global rejette H0. Que peut-on en conclure ?",
-    right="Au moins un coefficient αj n'est pas nul.",
+    "Le test global rejette H₀. Que peut-on en conclure ?",
+    right="Au moins un coefficient αⱼ n'est pas nul.",
     because="C'est le contraire de « tous sont nuls ». Le test ne dit pas lequel.",
     wrong={
-        "Aucun des coefficients αj n'est nul.": "Une seule variable utile peut suffire.",
+        "Aucun des coefficients αⱼ n'est nul.": "Une seule variable utile peut suffire.",
         "Le modèle complet est le meilleur de tous les modèles.": "On ne l'a comparé qu'à M1.",
-        "Le modèle prédit avec précision.": "Sur immuno, on rejette H0 avec un R² de 30 %.",
+        "Le modèle prédit avec précision.": "Sur immuno, on rejette H₀ avec un R² de 30 %.",
     },
 )
 bank.question(
@@ -290,14 +295,18 @@ bank.question(
     },
 )
 bank.question(
-    "Pourquoi les immunologistes refont-ils des expériences après la sélection ?",
-    right="Une variable liée à la réponse n'en est pas forcément une cause.",
-    because="Pour le savoir, ils agissent sur le signal et regardent si l'IFNg change.",
+    "La sélection retient IL12. Qu'est-ce qui établirait que ce signal agit sur l'IFNg ?",
+    right="Voir l'IFNg changer quand on impose la dose d'IL12.",
+    because="En agissant sur le signal, on écarte les causes communes : c'est la troisième étape.",
     wrong={
-        "Pour faire monter le R² du modèle.": "Leur but est de vérifier un effet.",
-        "Pour retrouver les signaux que la sélection a écartés par erreur.": (
-            "Ils ne testent que les signaux retenus : un oubli n'est pas rattrapé."
+        "Retrouver le même coefficient sur 10 000 lignes de plus.": (
+            "La liaison serait certaine, mais une cause commune la produirait tout aussi bien."
         ),
-        "Le test global exige un second échantillon.": "Un seul échantillon lui suffit.",
+        "Le voir rester significatif, les quatre autres signaux étant fixés.": (
+            "Un sixième signal, que l'on n'a pas mesuré, peut agir à la fois sur IL12 et l'IFNg."
+        ),
+        "Bien prédire l'IFNg de nouvelles expériences.": (
+            "Les glaces prédisent bien les coups de soleil de l'été suivant, sans les causer."
+        ),
     },
 )

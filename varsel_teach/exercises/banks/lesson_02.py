@@ -236,6 +236,10 @@ def all_vifs() -> Function:
             ),
             (from_regressions(lambda fit: fit.rsquared), "Ce sont les R²ₖ, pas encore les VIF."),
             (
+                from_regressions(lambda fit: 1 - fit.rsquared),
+                "Ce sont les 1 − R²ₖ : prenez leur inverse, avec des parenthèses au dénominateur.",
+            ),
+            (
                 from_regressions(lambda fit: 1 / (1 - fit.rsquared**2)),
                 "rsquared est déjà un carré.",
             ),
@@ -291,8 +295,10 @@ bank.question(
     right="Des variables explicatives redondantes.",
     because="Ensemble, elles expliquent la réponse ; chacune peut être remplacée par les autres.",
     wrong={
-        "Une erreur de calcul.": "Ces tests posent des questions différentes : voyez cement.",
-        "Des variables sans aucun lien avec la réponse.": "Le test global dit le contraire.",
+        "Des variables trop corrélées à la réponse.": (
+            "Cela aiderait leurs tests : c'est leur corrélation entre elles qui les masque."
+        ),
+        "Une constante très significative.": "Le test global ne porte pas sur la constante.",
         "Des variables mesurées dans de trop grandes unités.": (
             "L'unité change l'estimation et son erreur type dans le même rapport : t ne bouge pas."
         ),

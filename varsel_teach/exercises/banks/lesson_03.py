@@ -99,6 +99,10 @@ def swiss_cp() -> Number:
                 "S² divise la SCR du modèle complet par les ddl de ce même modèle.",
             ),
             (value(full.scale) - 2, "Il manque un coefficient : la constante compte."),
+            (
+                value(full.ssr / (full.df_resid + 1)),
+                "Recomptez les ddl de S² : le modèle complet estime aussi la constante.",
+            ),
             (value(full.ssr / n), "S² divise la SCR par ses degrés de liberté, pas par n."),
             (value(full.ssr / (other_n - len(full.params)), other_n), stale_n),
         ],
@@ -199,6 +203,8 @@ def pruned_models() -> Number:
                 2**fitted,
                 "Ce sont les sous-modèles de toutes tailles ; on ne veut que les triplets.",
             ),
+            (0, "Un triplet pris parmi x1 à x6 peut-il avoir une SCR inférieure à 54 ?"),
+            (1, "Ce modèle a six variables : ce sont ses sous-modèles que l'on élimine."),
             (perm(fitted, size), "L'ordre des variables ne change pas le modèle."),
         ],
     )
@@ -251,15 +257,17 @@ bank.question(
     },
 )
 bank.question(
-    "Un modèle complet à 9 variables numériques a un Cp de 10. Qu'en conclure ?",
-    right="Rien : c'est vrai par construction.",
+    "Un modèle complet a 9 variables numériques. Que vaut son Cp ?",
+    right="10, même s'il s'ajuste très mal.",
     because="S² est calculé sur ce modèle, dont le Cp vaut donc toujours p + 1.",
     wrong={
-        "C'est le meilleur modèle, puisque son Cp vaut p + 1.": (
-            "On minimise le Cp : un sous-modèle peut avoir moins de 10."
+        "Environ 10 s'il est sans biais, davantage sinon.": (
+            "C'est vrai d'un sous-modèle. Le modèle complet fournit S² : il est jugé sur lui-même."
         ),
-        "Il a une variable de trop.": "Il a 10 coefficients, en comptant la constante.",
-        "Le modèle linéaire est validé.": "Le Cp suppose ce modèle correct ; il ne le vérifie pas.",
+        "9, même s'il s'ajuste très mal.": "Il a 10 coefficients, en comptant la constante.",
+        "Moins que celui de tous ses sous-modèles.": (
+            "C'est vrai de sa SCR, mais le Cp fait payer chaque coefficient."
+        ),
     },
 )
 bank.question(

@@ -36,6 +36,10 @@ def one_density() -> Number:
         [
             (norm.pdf(y, mean, variance), _VARIANCE_AS_SCALE),
             (
+                norm.pdf(y, mean, 0.7),
+                "C'est le σ de la cellule précédente : cette loi a sa propre variance.",
+            ),
+            (
                 norm.cdf(y, mean, sqrt(variance)),
                 "C'est la probabilité d'être sous cette valeur (cdf) ; on attend la densité (pdf).",
             ),
@@ -92,6 +96,7 @@ def repaired_log_likelihood() -> Number:
                 norm.logpdf(values, 0, 16).sum(),
                 "Le 4 est déjà σ² : prenez sa racine, pas son carré.",
             ),
+            (terms.prod(), "Le logarithme change le produit en somme : remplacez aussi np.prod."),
             (terms.sum() / log(10), "On attend le logarithme népérien, np.log."),
             (norm.logpdf(values).sum(), "C'est le résultat pour la loi N(0, 1)."),
         ],
@@ -114,8 +119,9 @@ def log_likelihood() -> Function:
 
     samples = [simulate(n, 1, coef=[2], seed=n) for n in (8, 25, 60)]
     parameters = [(0.5, 1.5, 4.0), (-1.0, 2.0, 0.3), (0.0, -1.0, 9.0)]
+    right = written(lambda n, s, v: constant(n, v) - s / (2 * v))
     return Function(
-        written(lambda n, s, v: constant(n, v) - s / (2 * v)),
+        right,
         [(data["y"], data["x1"], *at) for data, at in zip(samples, parameters, strict=True)],
         [
             (
@@ -137,6 +143,10 @@ def log_likelihood() -> Function:
                     constant(len(y), v) - np.sum((y - beta + alpha * x) ** 2) / (2 * v)
                 ),
                 "Le signe moins porte sur toute la prédiction : mettez-la entre parenthèses.",
+            ),
+            (
+                lambda y, x, beta, alpha, v: right(y, x, alpha, beta, v),
+                "Dans ce cours, beta est la constante et alpha la pente : vous les avez échangées.",
             ),
             (
                 written(lambda n, s, v: constant(1, v) - s / (2 * v)),
@@ -186,6 +196,8 @@ def expected_estimate() -> Number:
             (variance, "C'est la vraie variance, mais cet estimateur est biaisé."),
             (variance * n / (n - p - 1), "La fraction est à l'envers : il sous-estime σ²."),
             (variance**2 * (n - p - 1) / n, "L'énoncé donne déjà σ² : ne l'élevez pas au carré."),
+            ((n - p - 1) / n, "C'est la fraction de σ² qu'il retrouve : il reste à multiplier."),
+            (-variance * (p + 1) / n, "C'est son biais ; on demande son espérance."),
             (variance * (p + 1) / n, "C'est ce qui lui manque en moyenne, pas ce qu'il vaut."),
         ],
     )
@@ -279,8 +291,10 @@ bank.question(
     because="Les données sont observées une fois pour toutes ; on compare des paramètres.",
     wrong={
         "Les données, à paramètres fixés.": "C'est le point de vue de la densité.",
-        "Le nombre d'observations de l'échantillon.": "On garde toujours les mêmes observations.",
-        "Rien : c'est un nombre.": "Son maximum est un nombre ; elle-même est une fonction.",
+        "Les données et les paramètres à la fois.": "On garde toujours les mêmes observations.",
+        "Rien : c'est la probabilité du modèle.": (
+            "C'est une fonction, et elle ne donne pas la probabilité qu'un modèle soit vrai."
+        ),
     },
 )
 bank.question(
@@ -301,7 +315,7 @@ bank.question(
     wrong={
         "B est environ 20 fois plus vraisemblable.": "−150 est plus grand que −153.",
         "Ils se valent, à 2 % près.": "Ce qui compte est la différence des ln L, pas leur rapport.",
-        "Un calcul est faux, car ln L doit être positive.": "ln L est négative dès que L < 1.",
+        "A est environ 3 fois plus vraisemblable.": "3 est le logarithme du rapport.",
     },
 )
 bank.question(
@@ -316,16 +330,19 @@ bank.question(
     },
 )
 bank.question(
-    "On ajoute une variable à un modèle, et ln L passe de −160 à −159,5. Qu'en conclure ?",
-    right="Rien : une variable inutile en ferait autant.",
-    because="Du pur bruit fait monter le maximum d'environ 0,5 en moyenne.",
+    "Sur 500 observations, on ajoute une colonne de pur bruit à un petit modèle. Que fait en "
+    "moyenne sa log-vraisemblance maximale ?",
+    right="Elle monte d'environ 0,5.",
+    because="La SCR perd une fraction 1/n, et ln L multiplie cette baisse par n/2.",
     wrong={
-        "Qu'elle est utile, puisque la vraisemblance a augmenté.": "Du pur bruit l'augmente aussi.",
-        "Que le modèle prédira un peu mieux de nouvelles données.": (
-            "ln L est mesurée sur les données qui ont servi à l'ajustement."
+        "Elle monte d'environ 1/500.": (
+            "C'est la fraction que perd la SCR. Dans ln L, elle est multipliée par n/2."
         ),
-        "Que le calcul est faux : ln L aurait dû baisser.": (
+        "Elle baisse d'environ 0,5.": (
             "Avec un coefficient nul, le nouveau modèle fait déjà aussi bien que l'ancien."
+        ),
+        "Rien : hausses et baisses se compensent.": (
+            "Le coefficient estimé est nul en moyenne, mais ln L monte quel que soit son signe."
         ),
     },
 )
