@@ -576,6 +576,26 @@ vt.exercise("6.9").check(next_step)
 # %% [markdown] tags=["solution"]
 # La pénalité compte les **coefficients**, `len(fit.params)` : `weekday` en apporte six, que la trace indiquerait dans la colonne *ddl*. `criterion` ne lui en fait payer qu'un, et le classe devant le modèle courant alors qu'il est le pire des trois candidats. C'est `visibility` qui entre.
 
+# %% [markdown]
+# ### Exercice 6.10 · Une descente, tableau après tableau
+#
+# Sur `weather`, expliquez `ozone` par une sélection **descendante** par les p-valeurs, au seuil de 5 %, en partant de toutes les autres colonnes. N'appelez pas `vt.step` : lisez à chaque étape le tableau de `vt.drop1`, comme à l'exercice 6.3. Donnez les retraits dans l'ordre, sous la forme `["- x1", "- x2"]`.
+
+# %%
+weather = vt.load_data("ozone").drop(columns=["month", "day", "weekday"]).dropna()
+# <solution>
+removals = []
+while True:
+    p_values = vt.drop1(vt.lm("ozone ~ . " + " ".join(removals), weather))["p_value"]
+    if p_values.max() <= 0.05:
+        break
+    removals.append(p_values.idxmax())
+# </solution>
+vt.exercise("6.10").check(removals)
+
+# %% [markdown] tags=["solution"]
+# La boucle refait ce que vous avez lu dans cinq tableaux : `wind`, `pressure_gradient`, `visibility` et `inversion_temp` sortent tour à tour. `pressure_height` dépassait aussi le seuil dans le modèle complet, mais passe dessous dès le premier retrait : en retirant tout d'un coup, on l'aurait perdue.
+
 # %% [markdown] tags=["slide"]
 # ## À retenir
 #

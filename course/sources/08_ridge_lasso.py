@@ -54,6 +54,7 @@ pd.DataFrame({"Estimation": full.params, "Erreur type": full.bse}).drop("Interce
 # À la leçon 1, l'erreur quadratique moyenne jugeait des prédictions ; ici, elle juge un estimateur, en moyenne sur tous les échantillons possibles. Pour obtenir la décomposition, écrivez $A - \alpha = (A - \mathbb{E}[A]) + (\mathbb{E}[A] - \alpha)$ et développez le carré : le double produit est d'espérance nulle. Traçons les deux termes pour $\alpha = 1$ et $v = 1$.
 
 # %% tags=["slide", "output-only", "folded"]
+# Le dessin du biais et de la variance.
 grid = np.linspace(0, 5, 200)
 squared_bias, variance = (grid / (1 + grid)) ** 2, 1 / (1 + grid) ** 2
 figure, axes = vt.figure(notes="Courbes théoriques, pour α = 1 et v = 1.")
@@ -219,6 +220,7 @@ PenaltyBalls()
 # Ridge **divise** ; le Lasso **retranche**, et s'arrête à zéro.
 
 # %% tags=["slide", "output-only", "folded"]
+# Le dessin des trois façons de traiter un coefficient.
 figure, panels = vt.figure(1, 3, size=(9, 3.3), sharey=True, notes="Une variable réduite.")
 shapes = {
     "Garder ou jeter (seuil 1)": (
@@ -384,6 +386,7 @@ pd.DataFrame({"à la main": ridge(1), "vt.lasso_path": converted}).T.round(3)
 # > 3. Faire la moyenne des $n$ erreurs au carré.
 
 # %% tags=["slide", "output-only", "folded"]
+# Le dessin des cinq tours.
 figure, axes = vt.figure(size=(7, 3))
 for turn in range(5):
     for block in range(5):

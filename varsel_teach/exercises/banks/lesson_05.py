@@ -44,6 +44,7 @@ def aic_from_rss() -> Number:
             (misfit + penalty + 2, "Vous avez un paramètre de trop : ici, σ² ne compte pas."),
             (misfit + penalty - constant, "Il manque la constante C."),
             (misfit + penalty - constant + borrowed, _BORROWED_CONSTANT),
+            (constant + n * log(rss) + penalty, "Dans le logarithme, divisez la SCR par n."),
             (misfit - penalty, "La pénalité s'ajoute : elle doit dégrader le critère."),
             (-misfit / 2 + penalty, "Le premier terme est −2 ln L, et non ln L."),
             (
@@ -130,9 +131,12 @@ def gain_on_common_rows() -> Number:
                 "La comparaison est valide, mais dropna() sans subset écarte aussi des jours où "
                 "seule manque une colonne que ces modèles n'utilisent pas.",
             ),
-            (
-                gain(ozone.dropna(subset=["temp_el_monte", "temp_sandburg"])),
-                "Le tableau common de la leçon a été construit pour d'autres colonnes.",
+            *(
+                (
+                    gain(rows.dropna(subset=["temp_el_monte", "temp_sandburg"])),
+                    "Le tableau common de la leçon a été construit pour d'autres colonnes.",
+                )
+                for rows in (ozone, common)
             ),
             (gain(common, bic), "Les lignes sont les bonnes, mais c'est l'écart de BIC."),
         ],
@@ -173,6 +177,7 @@ def posterior_of_the_best() -> Number:
     def largest_weight(values: pd.Series) -> float:
         return float(1 / np.exp((values.min() - values) / 2).sum())
 
+    unsigned = np.exp(models["bic"] / 2)
     return Number(
         largest_weight(models["bic"]),
         [
@@ -181,9 +186,9 @@ def posterior_of_the_best() -> Number:
                 "Il manque la division par 2 dans l'exponentielle.",
             ),
             (largest_weight(models["aic"]), "Ce poids vient de la colonne aic."),
-            (
-                largest_weight(-models["bic"]),
-                "Un grand BIC doit donner un petit poids : le signe ?",
+            *(
+                (weight, "Un grand BIC doit donner un petit poids : le signe ?")
+                for weight in (unsigned.max() / unsigned.sum(), unsigned.min() / unsigned.sum())
             ),
             (1.0, "Divisez par la somme des poids, pour que leur total fasse 1."),
         ],
@@ -246,16 +251,21 @@ def best_size() -> Function:
 
 
 bank.question(
-    "Un logiciel annonce un AIC de −250 pour votre modèle. Qu'en concluez-vous ?",
-    right="Rien, sans un autre modèle auquel le comparer.",
-    because="La valeur dépend des unités et de la convention : seuls les écarts ont un sens.",
+    "La réponse passe des grammes aux kilogrammes, et l'on réajuste tous les modèles. Que "
+    "deviennent leurs AIC ?",
+    right="Ils baissent tous d'autant : le classement reste le même.",
+    because="Chaque SCR est divisée par 1000², ce qui retranche à tous n ln(1000²). Un AIC peut "
+    "ainsi devenir négatif : seuls les écarts ont un sens.",
     wrong={
-        "Le modèle s'ajuste très bien aux données.": (
-            "Changer l'unité de la réponse suffit à rendre un AIC négatif."
+        "Ils ne bougent pas, pas plus que les R².": (
+            "Le R² est un rapport de sommes de carrés ; l'AIC dépend de la SCR, qui a une unité."
         ),
-        "Le calcul est faux, car un AIC est toujours positif.": "ln(SCR/n) peut être négatif.",
-        "La pénalité l'emporte : il a trop de "
-        "variables.": "Un AIC seul ne dit rien de la bonne taille.",
+        "Ils sont tous divisés par 1000 : le classement reste le même.": (
+            "La SCR passe par un logarithme, qui change une division en soustraction."
+        ),
+        "La pénalité pèse davantage : les petits modèles remontent.": (
+            "Le gain d'une variable dépend du rapport de deux SCR, qui n'a pas changé."
+        ),
     },
 )
 bank.question(

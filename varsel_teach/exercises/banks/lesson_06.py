@@ -75,6 +75,7 @@ def repaired_bic() -> Number:
                 misfit + 6 * log(n),
                 "Le prix du BIC, ln n, remplace le 2 de l'AIC : il ne le multiplie pas.",
             ),
+            (misfit + 4 * log(n), "Un paramètre de trop : step ne compte pas σ²."),
             (fit.bic, "C'est le BIC de statsmodels ; on attend l'échelle de step."),
             (bic(fit), "C'est l'échelle de BIC() dans R ; on attend celle de step."),
             (
@@ -98,6 +99,10 @@ def first_removal() -> Terms:
             (
                 str(values.idxmax()).removeprefix("- "),
                 "Sans elle, l'AIC est le plus grand : c'est la variable la plus utile.",
+            ),
+            *(
+                (move.removeprefix("- "), "Ce retrait fait monter l'AIC : comparez à <aucun>.")
+                for move in values.index[values > values["<aucun>"]].drop(values.idxmax())
             ),
             ([], "On ne s'arrête que si aucune ligne n'a un AIC inférieur à celui de <aucun>."),
         ],
@@ -273,7 +278,7 @@ def step_with_a_factor() -> Numbers:
     def table(score: Callable[[Fit], float]) -> dict[str, float]:
         return {name: score(fit) for name, fit in fits.items()}
 
-    right = table(extract_aic)
+    right, borrowed = table(extract_aic), len(load_data("immuno"))
     return Numbers(
         right,
         [
@@ -285,7 +290,36 @@ def step_with_a_factor() -> Numbers:
                 right | {"weekday": right["weekday"] + 2},
                 "Un coefficient de trop pour weekday : la modalité de référence n'en a pas.",
             ),
+            (
+                table(lambda fit: borrowed * log(fit.ssr / borrowed) + 2 * len(fit.params)),
+                "La variable n de la leçon est celle d'immuno : comptez les lignes de days.",
+            ),
             *((table(score), why) for score, why in _OTHER_SCORES),
+        ],
+    )
+
+
+@bank.exercise(
+    "6.10",
+    'Commencez par vt.drop1(vt.lm("ozone ~ .", weather)), et cherchez la plus grande p-valeur.',
+    'Si elle dépasse le seuil, retirez cette seule variable, avec "ozone ~ . - nom", puis '
+    "refaites le tableau. Arrêtez-vous quand toutes les p-valeurs sont sous le seuil.",
+)
+def removals_by_tests() -> Moves:
+    weather = load_data("ozone").drop(columns=["month", "day", "weekday"]).dropna()
+    search = partial(step, "ozone ~ .", weather, "backward")
+    p_values = drop1(lm("ozone ~ .", weather))["p_value"]
+    at_once = p_values[p_values > 0.05]
+    right = search(criterion="p_value").moves
+    return Moves(
+        right,
+        [
+            *(
+                (moves, "Vous lisez tout dans le premier tableau : refaites-le à chaque retrait.")
+                for moves in (at_once.index, at_once.sort_values(ascending=False).index)
+            ),
+            (search().moves, "L'AIC s'arrêterait là. Mais une p-valeur dépasse encore le seuil."),
+            (right[:1], "Le premier retrait est juste ; il faut maintenant recommencer."),
         ],
     )
 
@@ -297,7 +331,9 @@ bank.question(
     wrong={
         "Il joue le mouvement de la deuxième ligne.": "Ce mouvement dégraderait le critère.",
         "Il retient le modèle sans aucune variable.": "<aucun> signifie « aucun changement ».",
-        "Il repart du modèle complet.": "Une recherche ne change jamais de point de départ.",
+        "Il annule son dernier mouvement, puis s'arrête.": (
+            "Ce mouvement avait amélioré le critère : il reste acquis."
+        ),
     },
 )
 bank.question(
@@ -341,13 +377,19 @@ bank.question(
     },
 )
 bank.question(
-    "Par le BIC, les sélections ascendante et descendante donnent deux modèles différents. "
-    "Que peut-on en conclure ?",
-    right="Le meilleur modèle peut n'être aucun des deux.",
-    because="Ce sont deux optimums locaux. On peut comparer leurs BIC, ou chercher exhaustivement.",
+    "Par le BIC, les sélections ascendante et descendante aboutissent au même modèle. De quoi "
+    "est-on sûr ?",
+    right="Ni l'ajout ni le retrait d'une variable ne fait baisser son BIC.",
+    because="L'une a essayé tous les ajouts, l'autre tous les retraits : c'est un optimum local.",
     wrong={
-        "L'un des deux calculs contient une erreur.": "Deux chemins peuvent mener à deux modèles.",
-        "Celui de la sélection descendante est le meilleur.": "Aucun sens ne gagne toujours.",
-        "Leurs BIC ne peuvent pas être comparés.": "Mêmes lignes, même réponse : ils le peuvent.",
+        "Une recherche exhaustive par le BIC aboutirait aussi à ce modèle.": (
+            "Les deux recherches peuvent manquer le même modèle, qu'aucune n'a examiné."
+        ),
+        "Aucun modèle de même taille n'a une SCR plus petite.": (
+            "Seule la recherche exhaustive compare tous les modèles d'une taille."
+        ),
+        "Échanger une variable contre une autre ne fait pas baisser son BIC.": (
+            "Un échange demande deux mouvements ; chaque étape n'en essaie qu'un."
+        ),
     },
 )

@@ -81,6 +81,14 @@ def nested_test() -> Function:
         fisher = row["gain"] / row["df"] / lm(small, data).scale
         return float(stats.f.sf(fisher, row["df"], row["df_resid"]))
 
+    def swapped(data: pd.DataFrame, small: str, large: str) -> float:
+        row = test(data, small, large)
+        return float(stats.f.sf(row["F"], row["df_resid"], row["df"]))
+
+    def small_degrees(data: pd.DataFrame, small: str, large: str) -> float:
+        row = test(data, small, large)
+        return float(stats.f.sf(row["F"], row["df"], row["df_resid"] + row["df"]))
+
     data = simulate(30, 5, coef=[1, 0.4, 0.3], seed=1)
     return Function(
         lambda *case: test(*case)["p_value"],
@@ -94,6 +102,8 @@ def nested_test() -> Function:
             (lambda *case: 1 - test(*case)["p_value"], "C'est l'aire à gauche de F."),
             (undivided, "Divisez la baisse de SCR par le nombre de coefficients testés."),
             (small_variance, "Au dénominateur, σ² s'estime dans le grand modèle."),
+            (swapped, "F est juste, mais ses deux nombres de ddl sont inversés."),
+            (small_degrees, "F est juste, mais vos ddl résiduels sont ceux du petit modèle."),
         ],
     )
 
@@ -201,7 +211,7 @@ def statistic_from_a_table() -> Number:
         tested, residual = degrees(factor_columns)
         return (small_rss - large_rss) / tested / (large_rss / residual)
 
-    right = fisher(nested_rss, levels - 1)
+    right, (_, residual) = fisher(nested_rss, levels - 1), degrees(levels - 1)
     return Number(
         right,
         [
@@ -210,6 +220,10 @@ def statistic_from_a_table() -> Number:
                 "C'est le bon couple, mais region vaut plusieurs coefficients.",
             ),
             (fisher(nested_rss, levels), "La modalité de référence n'a pas de coefficient."),
+            (
+                right * (residual + 1) / residual,
+                "Presque : la constante coûte aussi un degré de liberté.",
+            ),
             *(
                 (fisher(other_rss, columns), "Ces modèles ne sont pas emboîtés : cherchez x2.")
                 for columns in (1, levels - 1, levels)
@@ -261,36 +275,48 @@ bank.question(
     right="Le modèle complet ne fait pas significativement mieux.",
     because="On ne rejette pas le petit modèle, ce qui ne prouve pas qu'il soit vrai.",
     wrong={
-        "Il est prouvé que les variables écartées n'ont aucun effet.": (
-            "Leur effet peut être trop faible pour être détecté avec ces données."
+        "Au risque de 5 %, les variables écartées ont un coefficient nul.": (
+            "Les 5 % sont le risque de rejeter H0 à tort, pas celui de manquer un effet faible."
         ),
         "Le modèle retenu a 29 % de chances d'être le bon.": (
             "Une p-valeur n'est pas la probabilité d'une hypothèse."
         ),
-        "Il faut revenir au modèle complet.": "C'est une petite p-valeur qui y inviterait.",
-    },
-)
-bank.question(
-    "Le BIC vaut 3818 pour un modèle de Salary, et 530 pour un modèle de log(Salary). "
-    "Lequel est le meilleur ?",
-    right="Ces deux BIC ne permettent pas de le dire.",
-    because="Les réponses diffèrent, donc l'unité de la SCR aussi. Regardez les résidus.",
-    wrong={
-        "Le second, de très loin.": "Compter les salaires en millions ferait aussi chuter le BIC.",
-        "Le premier, de très loin.": "Un BIC se minimise, et pour une même réponse.",
-        "Celui que désigne un test de Fisher entre les deux.": "Il exige aussi la même réponse.",
-    },
-)
-bank.question(
-    "Parmi 50 candidates, une sélection en retient 4, toutes significatives à 5 %. Qu'en penser ?",
-    right="Du pur bruit pourrait donner cela.",
-    because="Elles ont été choisies pour leur bon ajustement, ce que leurs p-valeurs ignorent.",
-    wrong={
-        "Chacune a un effet, avec un risque d'erreur de 5 %.": (
-            "Ce risque ne vaut que pour un test décidé avant de voir les données."
+        "Le modèle retenu s'ajuste significativement mieux.": (
+            "Un sous-modèle n'a jamais une SCR plus petite ; ne pas le rejeter n'est pas un gain."
         ),
-        "Les 46 autres sont sans effet.": "Une variable utile peut être masquée par sa doublure.",
-        "Du pur bruit en donnerait une au plus.": "À 5 %, on en attend déjà 2 ou 3 sur 50.",
+    },
+)
+bank.question(
+    "Sur les mêmes lignes, vous hésitez entre un modèle de Salary et un modèle de log(Salary). "
+    "Qu'est-ce qui permet de juger la transformation ?",
+    right="Les graphiques de leurs résidus.",
+    because="Les réponses diffèrent : aucun nombre tiré de la SCR ne se compare directement.",
+    wrong={
+        "Leurs BIC, s'ils sont sur la même échelle.": (
+            "Compter les salaires en millions ferait aussi chuter le BIC."
+        ),
+        "Leurs R² ajustés, qui n'ont pas d'unité.": (
+            "Ce sont des parts de deux variations différentes : celle du salaire, celle de son "
+            "logarithme."
+        ),
+        "Un test de Fisher entre les deux.": "Il exige la même réponse.",
+    },
+)
+bank.question(
+    "Aucune des 20 candidates n'agit sur la réponse. On sélectionne par l'AIC, puis on fait le "
+    "test global du modèle retenu, à 5 %. Dans combien d'études sera-t-il significatif ?",
+    right="Plus de la moitié d'entre elles.",
+    because="Les variables sont choisies pour leur bon ajustement, ce que le test ignore.",
+    wrong={
+        "Environ 5 %, le risque du test.": (
+            "Ce risque ne vaut que pour un modèle choisi avant de voir les données."
+        ),
+        "Environ 16 %, le seuil de l'AIC.": (
+            "C'est le risque d'entrée d'une seule variable inutile, et 20 tentent leur chance."
+        ),
+        "Moins de 5 %, grâce à la pénalité.": (
+            "La pénalité écarte les variables qui s'ajustent mal, et laisse les plus chanceuses."
+        ),
     },
 )
 bank.question(
@@ -298,12 +324,15 @@ bank.question(
     right="Prendre le logarithme de la réponse et refaire la sélection.",
     because="Les variables utiles sur la nouvelle échelle ne sont pas forcément les mêmes.",
     wrong={
-        "Retirer les lignes de plus grand résidu, jusqu'à ce qu'il disparaisse.": (
-            "Ce serait adapter les données au modèle."
+        "Ajouter le carré des variables retenues et refaire la sélection.": (
+            "Un carré corrige une courbure : il déplace le centre du nuage, pas son épaisseur."
         ),
-        "Refaire la sélection avec l'AIC, moins sévère que "
-        "le BIC.": "Les deux supposent une variance constante.",
-        "Rien, si le R² est élevé.": "Le R² ne dit rien des hypothèses sur les erreurs.",
+        "Centrer et réduire la réponse, et refaire la sélection.": (
+            "Tous les résidus seraient divisés par le même nombre : l'entonnoir resterait."
+        ),
+        "Refaire la sélection avec l'AIC, moins sévère que le BIC.": (
+            "Les deux supposent une variance constante."
+        ),
     },
 )
 bank.question(
@@ -312,9 +341,14 @@ bank.question(
     right="Réajuster les deux modèles sur les 70 lignes communes.",
     because="La log-vraisemblance est une somme sur les lignes : il faut les mêmes des deux côtés.",
     wrong={
-        "La garder, puisque l'AIC baisse.": "La perte de 30 lignes peut tout expliquer.",
-        "Comparer plutôt les BIC, qui tiennent "
-        "compte de n.": "Le BIC dépend lui aussi des lignes utilisées.",
-        "Remplacer les valeurs manquantes par des zéros.": "Ce serait inventer des mesures.",
+        "Confirmer par un test de Fisher entre ces deux ajustements.": (
+            "Il exige lui aussi les mêmes lignes : en perdre 30 suffit à faire baisser la SCR."
+        ),
+        "Comparer plutôt les BIC, qui tiennent compte de n.": (
+            "Le BIC dépend lui aussi des lignes utilisées."
+        ),
+        "Diviser chaque AIC par son nombre de lignes.": (
+            "Les 30 lignes perdues peuvent être les plus difficiles à prédire."
+        ),
     },
 )

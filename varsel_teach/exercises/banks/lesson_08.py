@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from varsel_teach.data.bundled import load_data
 from varsel_teach.data.simulation import simulate
+from varsel_teach.exercises.answer import Unreadable, Untried
 from varsel_teach.exercises.bank import Bank
 from varsel_teach.exercises.function import Function
 from varsel_teach.exercises.numeric import Number, Numbers
@@ -124,6 +126,37 @@ def _descent(
     return descend
 
 
+_COEFFICIENTS = partial(Numbers, tolerance=1e-4)
+
+
+def _agrees(function: Any, model: Callable[..., np.ndarray], *case: Any) -> bool:
+    probe = Function(model, [case], returns=_COEFFICIENTS)
+    try:
+        return probe.judge(probe.read(function)).status == "right"
+    except (Unreadable, Untried):
+        return False
+
+
+class _Descent(Function):
+    """Also names two slips that leave no finite result to compare with a known mistake."""
+
+    def read(self, value: Any) -> list[Any]:
+        z, y = _standardised(_training_rows(), "lpsa")
+        with np.errstate(over="ignore", invalid="ignore"):
+            # Without 1/n the descent diverges, except on a single column.
+            if _agrees(value, _descent(n=1), z[:, :1], y, 0.1):
+                raise Unreadable("Il manque la division par n dans le calcul de c.")
+            try:
+                return super().read(value)
+            except Unreadable:
+                if _agrees(value, self.expected, z, y, 0.1):
+                    raise Unreadable(
+                        "Votre fonction est juste sur prostate, mais échoue sur d'autres "
+                        "dimensions : recalculez n et p dans la fonction, d'après Z."
+                    ) from None
+                raise
+
+
 @bank.exercise(
     "8.4",
     "Commencez par n, p = Z.shape et alpha = np.zeros(p) : ceux du notebook ne conviennent pas.",
@@ -133,7 +166,11 @@ def _descent(
 def coordinate_descent() -> Function:
     wide = _standardised(simulate(40, 6, coef=[2, 0, -1.5, 0.5], rho=0.6, seed=1), "y")
     narrow = _standardised(simulate(30, 3, coef=[-1, -1], rho=0.5, seed=2), "y")
-    return Function(
+
+    def divided_late(z: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
+        return _descent()(z, y, lam / len(y))
+
+    return _Descent(
         _descent(),
         [(*wide, 0.2), (*narrow, 0.05), (*narrow, 10.0), (*wide, 0.0)],
         [
@@ -150,13 +187,14 @@ def coordinate_descent() -> Function:
                 _descent(shrink=lambda c, lam: int(_soft(c, lam))),
                 "Un tableau d'entiers tronque ce qu'on y range : partez de np.zeros(p).",
             ),
+            (divided_late, "Divisez par n avant le seuillage, et non après."),
             (_descent(shrink=lambda c, lam: c), "Sans seuillage, ce sont les moindres carrés."),
             (
                 _descent(shrink=lambda c, lam: c - lam),
                 "c - lam n'est que le premier des trois cas du seuillage.",
             ),
         ],
-        returns=partial(Numbers, tolerance=1e-4),
+        returns=_COEFFICIENTS,
     )
 
 
@@ -180,6 +218,14 @@ def largest_lambda() -> Number:
                 "Les colonnes sont centrées, mais pas réduites.",
             ),
             (largest * len(y), "Il manque la division par n."),
+            (
+                largest * len(y) / len(_training_rows()),
+                "Votre n est celui de prostate : comptez les lignes de swiss.",
+            ),
+            (
+                lasso_path("lpsa ~ .", _training_rows()).lambdas.max(),
+                "C'est la valeur pour prostate : refaites le calcul sur swiss.",
+            ),
             (largest / y.std(), "C'est une corrélation : centrez la réponse sans la réduire."),
             (
                 np.abs(_standardised(swiss, "Fertility", ddof=1)[0].T @ y).max() / len(y),
@@ -311,12 +357,19 @@ bank.question(
     },
 )
 bank.question(
-    "De deux variables très corrélées, le Lasso n'en garde qu'une. Que dire de l'autre ?",
-    right="Elle aurait pu être choisie sur un autre échantillon.",
-    because="Elles portent la même information. L'elastic net tend à garder les deux.",
+    "Deux variables presque jumelles ont le même effet sur la réponse. Que fait le plus souvent "
+    "le Lasso ?",
+    right="Il en favorise une, qui change selon l'échantillon.",
+    because="Elles portent la même information : celle qu'il écarte n'est donc pas sans effet.",
     wrong={
-        "Elle n'a aucun effet sur la réponse.": "Sa doublure peut porter son effet.",
-        "Sa p-valeur est supérieure à 5 %.": "Le Lasso ne fait aucun test.",
-        "Ridge l'aurait écartée de la même façon.": "Ridge partage l'effet entre les deux.",
+        "Il partage l'effet entre elles, à parts presque égales.": (
+            "C'est ce que fait ridge. Pour la pénalité du Lasso, tous les partages se valent."
+        ),
+        "Il les annule toutes deux, car chacune masque l'autre.": (
+            "C'est ce que suggèrent leurs tests de Student ; le Lasso perdrait tout leur effet."
+        ),
+        "Il leur donne de grands coefficients, de signes opposés.": (
+            "Cela arrive aux moindres carrés ; la pénalité rend cette compensation coûteuse."
+        ),
     },
 )
