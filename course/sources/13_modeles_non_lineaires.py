@@ -306,6 +306,8 @@ figure
 
 # %%
 def predict_gam(fit, X):
+    if not X["lotsize"].between(1, 17).all():  # les bornes de la spline
+        raise vt.VarselError("lotsize doit rester entre 1 et 17 milliers de pieds carrés.")
     return np.asarray(fit.predict(linear_part(X), exog_smooth=X[["lotsize"]]))
 
 
@@ -315,7 +317,7 @@ print("ln(prix) prédits :", predict_gam(gam, twins).round(3))
 # %% [markdown]
 # ### Exercice 13.2 · Ce que vaut un grand jardin
 #
-# Selon `gam`, par combien le **prix** d'une maison est-il multiplié quand son terrain passe de 7 000 à 10 000 pieds carrés, tout le reste étant égal ? Attention à l'unité de `lotsize` : hors des bornes de la spline, `GLMGam` s'arrête sur une `NotImplementedError`.
+# Selon `gam`, par combien le **prix** d'une maison est-il multiplié quand son terrain passe de 7 000 à 10 000 pieds carrés, tout le reste étant égal ? Passez par `predict_gam`, en lui donnant des maisons complètes, avec leurs onze colonnes.
 
 # %%
 # <solution>
@@ -408,7 +410,7 @@ for name, model in {"ACE": Ace(), "AVAS": Avas()}.items():
 #
 # ### Exercice 13.3 · Retrouver une transformation
 #
-# Dans les données réelles `diabetes`, `y` mesure la progression de la maladie. Ajustez `Avas`, puis comparez `theta_` à quatre transformations de `y`, par un graphique ou par leur corrélation, `np.corrcoef(a, b)[0, 1]`. De laquelle est-elle le plus proche : `"identité"`, `"racine"`, `"logarithme"` ou `"inverse"` ?
+# Dans les données réelles `diabetes`, la colonne `y` mesure la progression de la maladie ; la cellule la nomme `progression`, car `y` désigne déjà ln(prix). Ajustez `Avas` sur les dix autres colonnes, puis comparez `theta_` à quatre transformations de `progression`, par un graphique ou par leur corrélation, `np.corrcoef(a, b)[0, 1]`. De laquelle est-elle le plus proche : `"identité"`, `"racine"`, `"logarithme"` ou `"inverse"` ?
 
 # %%
 diabetes = vt.load_data("diabetes")

@@ -277,7 +277,7 @@ summary = {"Moyenne": by_voice.mean(), "Pire voix": by_voice.min(), "Meilleure":
 pd.DataFrame(summary).round(2)
 
 # %% [markdown]
-# Sur sept voix nouvelles, la SVM reconnaît 49 % des voyelles : seule la validation par locuteur donnait le bon ordre de grandeur. La logistique complète en reconnaît 37 %, le hasard une sur onze. Les onze logistiques de l'AIC font moins bien (31 %), et la sélection par locuteur, avec six mesures, un peu mieux (42 %) ; encore ce score est-il flatté, car c'est la meilleure de quatre sélections que nous avons essayées sur ce test. Aucune ne rattrape la SVM : ici, la souplesse paie. Mais le score dépend bien plus de la voix que de la méthode, et nous n'avons que sept voix : ces écarts restent imprécis.
+# Sur sept voix nouvelles, la SVM reconnaît 49 % des voyelles : seule la validation par locuteur donnait le bon ordre de grandeur. La logistique complète en reconnaît 37 %, le hasard une sur onze. Les onze logistiques de l'AIC font moins bien (31 %), et la sélection par locuteur, avec six mesures, un peu mieux (42 %) ; encore ce score est-il flatté, car c'est la meilleure de quatre sélections essayées sur ce test en préparant la leçon. Aucune ne rattrape la SVM : ici, la souplesse paie. Mais le score dépend bien plus de la voix que de la méthode, et nous n'avons que sept voix : ces écarts restent imprécis.
 
 # %% [markdown] tags=["slide"]
 # ### Les erreurs de la SVM, et ses variables

@@ -101,6 +101,11 @@ def garden_premium() -> Number:
             (np.exp(small - large), "Le rapport est inversé : le terrain s'agrandit."),
             (large / small, "C'est le rapport des logarithmes, pas celui des prix."),
             (np.exp(large - small) - 1, "C'est la hausse relative ; on attend le multiplicateur."),
+            (
+                100 * (np.exp(large - small) - 1),
+                "C'est la hausse en pourcentage ; on attend le multiplicateur.",
+            ),
+            (np.exp(large) - np.exp(small), "C'est l'écart des prix ; on attend leur rapport."),
             (np.exp(six - three), "C'est le gain de 3 000 à 6 000 : il n'est pas le même partout."),
         ],
     )
@@ -129,7 +134,11 @@ def suggested_transformation() -> Choice:
         },
         [
             ("logarithme", "Il convenait aux prix. Ici, tracez θ contre ln(y) : est-ce droit ?"),
-            ("identité", "La corrélation est forte, mais une autre candidate fait mieux."),
+            (
+                "identité",
+                "Une autre candidate fait mieux. Si votre corrélation vaut 1, la colonne y est "
+                "restée parmi les variables explicatives.",
+            ),
         ],
     )
 
@@ -219,6 +228,10 @@ def local_slope() -> Number:
                 sum(-coef for sign, coef in active if sign < 0),
                 "Une autre charnière est active en 5 : lisez le tableau jusqu'en bas.",
             ),
+            (
+                sum(coef for sign, coef in active if sign > 0),
+                "Une charnière h(t − x) est active aussi : elle n'est nulle qu'après son nœud.",
+            ),
         ],
         tolerance=0.02,  # the table is rounded
     )
@@ -241,6 +254,7 @@ def mixed_prediction() -> Number:
         [
             (weights(0.2, 0.6, 0.75) @ opinions, "g est la probabilité d'aller à droite."),
             (opinions[right.argmax()], "Le mélange ne choisit pas un expert : il les pondère."),
+            (1000 * right @ opinions, "Donnez ce prix en milliers de dollars."),
             (opinions.mean(), "Les quatre experts n'ont pas le même poids."),
             (2 * weights(0.5, 0.4, 0.25) @ opinions, "Vous avez oublié la porte A."),
         ],

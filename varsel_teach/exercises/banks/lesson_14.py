@@ -12,6 +12,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from varsel_teach.data.bundled import load_data
 from varsel_teach.data.simulation import simulate
+from varsel_teach.exercises.answer import Judgement, Mistakes
 from varsel_teach.exercises.bank import Bank
 from varsel_teach.exercises.function import Function
 from varsel_teach.exercises.numeric import Number, Numbers
@@ -43,10 +44,15 @@ def gini_gain() -> Number:
 
 
 def _cut_costs(
-    x: np.ndarray, y: np.ndarray, cost: Callable[[np.ndarray], float], halfway: bool = True
+    x: np.ndarray,
+    y: np.ndarray,
+    cost: Callable[[np.ndarray], float],
+    halfway: bool = True,
+    distinct: bool = True,
 ) -> pd.Series:
-    values = np.unique(x)
+    values = np.unique(x) if distinct else np.sort(x)
     cuts = (values[:-1] + values[1:]) / 2 if halfway else values[:-1]
+    cuts = cuts[cuts < values[-1]]
     return pd.Series({cut: cost(y[x <= cut]) + cost(y[x > cut]) for cut in cuts})
 
 
@@ -72,6 +78,10 @@ def best_cut() -> Function:
             (
                 lambda x, y: by_rss(x, y, halfway=False).idxmin(),
                 "Les groupes sont les bons ; placez le seuil à mi-chemin entre deux valeurs.",
+            ),
+            (
+                lambda x, y: by_rss(x, y, distinct=False).idxmin(),
+                "x contient des ex æquo : prenez les milieux entre ses valeurs distinctes.",
             ),
             (lambda x, y: by_rss(x, y).min(), "C'est la plus petite SCR ; renvoyez son seuil."),
             (
@@ -124,6 +134,12 @@ def box_on_new_rows() -> Number:
                 "C'est la moyenne sur les lignes qui ont servi à choisir la boîte.",
             ),
             (coin[prim.apply(noise) == 1].mean(), "Écartez les 100 lignes d'apprentissage."),
+            (coin[100:].mean(), "C'est la moyenne des 1 900 lignes : gardez celles de la boîte."),
+            (
+                prim.predict(noise[100:]).mean(),
+                "predict récite les moyennes de l'apprentissage : regardez les vraies valeurs "
+                "de coin.",
+            ),
             (
                 inside.mean(),
                 "C'est le support de la boîte. Pour filtrer coin, il faut des booléens : "
@@ -189,6 +205,18 @@ def repaired_boosting() -> Function:
     )
 
 
+class _EitherNumber(Number):
+    """A number with a second right value."""
+
+    def __init__(self, expected: float, other: float, mistakes: Mistakes) -> None:
+        super().__init__(expected, mistakes)
+        self.other = Number(other, mistakes)
+
+    def judge(self, given: float) -> Judgement:
+        judgement = self.other.judge(given)
+        return judgement if judgement.status == "right" else super().judge(given)
+
+
 @bank.exercise(
     "14.7",
     'Passez à cross_val_score cv=LeaveOneGroupOut() et groups=vowel["speaker"].',
@@ -200,8 +228,9 @@ def error_on_a_new_speaker() -> Number:
     scores = partial(cross_val_score, tree, X=vowel[["V2", "V5"]], y=vowel["vowel"])
     by_speaker = partial(scores, cv=LeaveOneGroupOut(), groups=vowel["speaker"])
     accuracy = by_speaker().mean()
-    return Number(
+    return _EitherNumber(
         1 - accuracy,
+        1 - by_speaker(X=vowel[["V5", "V2"]]).mean(),  # column order breaks ties between cuts
         [
             (accuracy, "C'est la part de bonnes réponses ; on demande le taux d'erreur."),
             (
@@ -234,6 +263,7 @@ def _shuffled_error(model: Any, X: pd.DataFrame, y: Any, columns: list[str], ord
 def group_importance() -> Function:
     def case(seed: int, columns: list[str]) -> tuple[Any, ...]:
         X = simulate(40, 3, coef=[2, 1, 1], rho=0.7, seed=seed)
+        X.index = X.index[::-1]  # labels are not positions, as in the lesson's X[400:]
         y = X.pop("y")
         return LinearRegression().fit(X, y), X, y, columns, np.random.default_rng(0).permutation(40)
 
@@ -257,6 +287,22 @@ def group_importance() -> Function:
                     rise(model, X, y, [name], order) for name in columns
                 ),
                 "Vous additionnez des importances séparées : permutez tout le groupe à la fois.",
+            ),
+            (
+                lambda model, X, y, columns, order: rise(
+                    model, X, y, columns, X.index.get_indexer(order)
+                ),
+                "order contient des positions, alors que loc lit les étiquettes de l'index : "
+                "celles de X[400:] ne commencent pas à 0.",
+            ),
+            (
+                lambda model, X, y, columns, order: rise(model, X, y, columns, order[X.index]),
+                "pandas réaligne vos lignes sur l'index de X, qui n'est pas toujours 0, 1, 2… : "
+                "passez par to_numpy.",
+            ),
+            (
+                lambda model, X, y, columns, order: rise(model, X, y, list(X), order),
+                "Vous permutez toutes les colonnes : celles hors de columns restent en place.",
             ),
         ],
     )
@@ -290,7 +336,9 @@ bank.question(
     wrong={
         "Pour éliminer les variables inutiles.": "Le tirage est aveugle : il n'élimine rien.",
         "Pour que chaque arbre, pris seul, prédise mieux.": "Il prédit en général moins bien.",
-        "Pour éviter le bootstrap.": "La forêt fait les deux tirages.",
+        "Pour réduire le biais, que le bagging laisse intact.": (
+            "Priver un nœud de variables augmente plutôt le biais : le gain vient de la variance."
+        ),
     },
 )
 bank.question(

@@ -61,6 +61,10 @@ def soft_margin() -> Number:
                 penalty + cost * np.maximum(0, 1 - signs * (points @ slopes)).sum(),
                 "Vous avez oublié la constante de f.",
             ),
+            (
+                penalty + cost * np.maximum(0, 1 - signs * products).sum(),
+                "La perte dépend de la classe du point : multipliez f(x) par signs.",
+            ),
         ],
     )
 
@@ -164,6 +168,10 @@ def five_genes() -> Number:
                 "Les gènes ont été choisis sur toutes les biopsies : ce score est trop beau.",
             ),
             (accuracy(elimination), _UNSCALED),
+            (
+                accuracy(elimination, StandardScaler().fit_transform(genes)),
+                "La réduction a vu les biopsies testées : mettez-la aussi dans le pipeline.",
+            ),
         ],
     )
 
@@ -300,7 +308,9 @@ bank.question(
         "Elle pivote un peu.": (
             "Ce serait vrai en régression logistique, où tous les points pèsent."
         ),
-        "Elle dépend d'une variable de moins.": "Un point est une ligne, pas une variable.",
+        "Elle ne bouge pas, mais la marge s'élargit.": (
+            "La marge repose sur les vecteurs supports, qui sont tous encore là."
+        ),
     },
 )
 bank.question(
@@ -310,20 +320,29 @@ bank.question(
     because="Ils sont tirés au hasard, et le critère a des minimums locaux : variez la graine.",
     wrong={
         "Chaque neurone tire au sort les variables qu'il utilise.": "Il les reçoit toutes.",
-        "Le nombre de neurones change pendant la descente.": "Il est fixé d'avance.",
-        "La fonction tanh ajoute un bruit aléatoire.": "Elle n'a rien d'aléatoire.",
+        "Chacun apprend sur un échantillon bootstrap.": (
+            "C'est le bagging. Le réseau apprend sur toutes les lignes."
+        ),
+        "L'un des deux a été arrêté avant le minimum, qui est unique.": (
+            "Contrairement à celui de la SVM, ce critère a plusieurs minimums locaux."
+        ),
     },
 )
 bank.question(
-    "Le réseau bayésien appris par le BIC contient la flèche price → garage. Que peut-on dire ?",
-    right="Connaître le prix renseigne sur le garage.",
-    because="La flèche améliore assez la vraisemblance pour payer ses paramètres.",
+    "Sur deux variables seulement, le réseau bayésien appris par le BIC est price → garage. "
+    "Que peut-on dire ?",
+    right="Connaître le garage renseigne sur le prix.",
+    because="La flèche signale une dépendance, qui vaut dans les deux sens ; pas une cause.",
     wrong={
-        "Augmenter le prix fait construire des garages.": "Une flèche apprise n'est pas une cause.",
-        "garage ne sert pas à prédire le prix.": (
-            "Un enfant fait partie de la couverture de Markov."
+        "Le graphe price ← garage a un moins bon BIC.": (
+            "Les deux graphes décrivent les mêmes lois : ils ont le même BIC."
         ),
-        "Leur lien est linéaire.": "Un tableau de fréquences n'impose aucune forme.",
+        "Le prix aide à prédire le garage, mais pas l'inverse.": (
+            "Un enfant fait partie de la couverture de Markov : il renseigne sur son parent."
+        ),
+        "La couverture de Markov du prix est vide.": (
+            "Le prix n'a pas de parent, mais sa couverture contient aussi ses enfants."
+        ),
     },
 )
 bank.question(
@@ -332,10 +351,14 @@ bank.question(
     right="L'écart est trop fragile pour renoncer au modèle simple.",
     because="Le meilleur de quinze scores doit une part de son avance à la chance.",
     wrong={
-        "Elle gagnera aussi sur d'autres jeux de données.": "Aucune méthode ne gagne partout.",
+        "Elle surapprend, sinon elle gagnerait dans les cinq blocs.": (
+            "Quand deux méthodes se valent presque, le hasard suffit à inverser un bloc."
+        ),
         "Son score est sans biais, puisqu'il vient d'une validation croisée.": (
             "L'avoir choisie sur ce score le rend optimiste : c'est encore une sélection."
         ),
-        "Il faut changer de blocs jusqu'à ce qu'elle gagne.": "Ce serait choisir son résultat.",
+        "Les blocs étant les mêmes pour toutes, l'écart ne doit rien au hasard.": (
+            "Des blocs communs réduisent le bruit de la comparaison, sans le supprimer."
+        ),
     },
 )

@@ -209,13 +209,18 @@ def fragile_terms() -> Terms:
 
 
 bank.question(
-    "Votre fichier est lu sans message, mais l'âge maximal vaut 999. Que faites-vous ?",
-    right="Je vérifie que c'est un code, et je le déclare manquant.",
+    "Dans votre fichier, un âge inconnu est noté 999. Vous le lisez sans argument. "
+    "Que deviennent ces 999 ?",
+    right="Ils entrent dans les calculs comme de vrais âges.",
     because="Un code numérique passe pour une mesure : c'est à vous de le mettre dans na_values.",
     wrong={
-        "Rien : la lecture aurait signalé une valeur fausse.": "999 est un nombre comme un autre.",
-        "Je le remplace par 0.": "Ce serait inventer des nouveau-nés.",
-        "Je laisse la sélection écarter cette ligne si elle gêne l'ajustement.": (
+        "La lecture s'arrête, et réclame na_values.": (
+            "Elle le fait pour un mot parmi des nombres. 999 est un nombre comme un autre."
+        ),
+        "Ils sont lus comme manquants, de même que « n.d. ».": (
+            "Rien ne distingue ce code d'une vraie valeur : il faut le déclarer."
+        ),
+        "La sélection écarte ces lignes, trop éloignées des autres.": (
             "La sélection écarte des variables, jamais des valeurs aberrantes."
         ),
     },
@@ -229,7 +234,9 @@ bank.question(
         "Le garder si le BIC le retient.": "Le BIC le retiendra, justement à cause de la fuite.",
         "Le garder si la validation croisée "
         "est bonne.": "La fuite est aussi dans les blocs de test.",
-        "Le déclarer comme facteur.": "C'est une quantité, et elle contient toujours la réponse.",
+        "Le garder si son VIF est faible.": (
+            "Le VIF compare les candidates entre elles : il ne voit pas la réponse."
+        ),
     },
 )
 bank.question(
@@ -251,22 +258,34 @@ bank.question(
     right="Ces résultats ne départagent pas les deux méthodes.",
     because="L'écart est cinq fois plus petit que l'erreur type.",
     wrong={
-        "Le Lasso prédit mieux.": "Un autre découpage pourrait inverser l'ordre.",
-        "Les deux méthodes retiennent forcément les mêmes variables.": (
+        "Le Lasso prédit un peu mieux, puisque les blocs sont les mêmes.": (
+            "Même avec des blocs communs, un autre découpage pourrait inverser l'ordre."
+        ),
+        "Les deux méthodes retiennent à peu près les mêmes variables.": (
             "Des modèles différents peuvent prédire aussi bien."
         ),
-        "Les deux méthodes prédisent bien.": "Pour le dire, il faut l'erreur du modèle nul.",
+        "Les deux prédisent bien : l'erreur type est petite devant l'erreur.": (
+            "L'erreur type dit si l'erreur est bien mesurée. Pour la juger, il faut celle du "
+            "modèle nul."
+        ),
     },
 )
 bank.question(
-    "Sur vos données, aucune méthode ne fait mieux que le modèle nul. Que rendez-vous ?",
-    right="Ce résultat, avec ses explications possibles.",
-    because="Peu de lignes, effets faibles ou non linéaires : c'est une conclusion à discuter.",
+    "Le pas à pas retient trois variables, de p-valeurs inférieures à 0,01. Mais son erreur de "
+    "validation croisée dépasse celle du modèle nul. Que concluez-vous ?",
+    right="Rien ne montre que ces variables aident à prédire.",
+    because="Sur du bruit aussi, la sélection trouve de petites p-valeurs. Ce résultat négatif "
+    "est une conclusion à part entière.",
     wrong={
-        "Le meilleur résultat obtenu en essayant d'autres graines.": (
-            "Vous choisiriez un découpage chanceux, et l'erreur annoncée serait trop faible."
+        "Leurs effets sont établis, mais trop faibles pour prédire.": (
+            "Calculées après la sélection, ces p-valeurs sont trop petites : elles "
+            "n'établissent rien."
         ),
-        "Le modèle complet, pour son R².": "Le R² monte même avec des variables de pur bruit.",
-        "La preuve qu'aucune variable n'a d'effet.": "Ne pas détecter un effet ne l'exclut pas.",
+        "Le calcul est faux : des variables en plus font baisser l'erreur.": (
+            "C'est vrai sur les lignes d'apprentissage, pas sur des lignes nouvelles."
+        ),
+        "Les candidates sont sans lien avec la réponse.": (
+            "Ne pas détecter un effet ne l'exclut pas : il peut être faible, ou non linéaire."
+        ),
     },
 )
