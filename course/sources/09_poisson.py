@@ -614,9 +614,11 @@ visits_scope = "pharvis ~ . - lnhhexp - commune"
 # <solution>
 visits_full = vt.glm(visits_scope, vietnam, family="poisson")
 dispersion = visits_full.pearson_chi2 / visits_full.df_resid
+# </solution>
+# <solution>
 selected = vt.step(visits_scope, vietnam, family="poisson", k=2 * dispersion).terms
 # </solution>
-vt.exercise("9.7").check(selected)
+vt.exercise("9.7").check({"dispersion": dispersion, "selected": selected})
 
 # %% [markdown] tags=["solution"]
 # La dispersion approche 2 ; c'est elle qu'il faut prendre, et non le `phi` des moustiques, même s'il mène ici à la même liste. L'AIC garde les neuf variables ; le QAIC écarte `actdays`. Le quotient de la déviance par ses degrés de liberté, parfois utilisé à la place de $\hat\varphi$, est ici nettement plus petit : il n'est pas fiable quand la plupart des moyennes sont faibles.

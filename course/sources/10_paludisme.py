@@ -656,9 +656,9 @@ communes
 # X <- model.matrix(~ .^2, variables)[, -1]
 # prediction <- numeric(length(y))
 #
-# for (v in levels(anopheles$village)) {
+# for (v in unique(anopheles$village)) {
 #   test <- anopheles$village == v
-#   blocs <- as.integer(droplevels(anopheles$village[!test]))
+#   blocs <- as.integer(factor(anopheles$village[!test]))
 #   cv <- cv.glmnet(X[!test, ], y[!test], family = "poisson", foldid = blocs)
 #   actives <- which(coef(cv, s = "lambda.1se")[-1] != 0)
 #   tableau <- data.frame(y, X[, actives, drop = FALSE])
@@ -671,7 +671,7 @@ communes
 # mean(abs(y - prediction) <= 0.5)              # pouvoir prédictif
 # ```
 #
-# `cv.glmnet` fait la boucle interne ; la boucle externe est à vous. `foldid` attend des numéros de blocs consécutifs, d'où `droplevels`. Sans `type = "response"`, `predict` renverrait $\ln \hat\mu$.
+# `cv.glmnet` fait la boucle interne ; la boucle externe est à vous. `foldid` attend des numéros de blocs consécutifs, d'où `as.integer(factor(...))`. Sans `type = "response"`, `predict` renverrait $\ln \hat\mu$.
 #
 # ## Quiz
 

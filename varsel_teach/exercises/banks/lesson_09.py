@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from math import exp
+from typing import Any
 
 import numpy as np
 from scipy.special import expit, xlogy
@@ -10,6 +11,7 @@ from scipy.stats import chi2, poisson
 
 from varsel_teach.data.bundled import load_data
 from varsel_teach.data.simulation import simulate
+from varsel_teach.exercises.answer import Judgement, Mistakes
 from varsel_teach.exercises.bank import Bank
 from varsel_teach.exercises.function import Function
 from varsel_teach.exercises.numeric import Number, Numbers
@@ -68,6 +70,7 @@ def four_rainy_days() -> Number:
             (exp(4 * slope(family="gaussian")), _FORGOTTEN_FAMILY),
             (exp(4 * slope("rainy_days")), "« À sol égal » : soil doit être dans le modèle."),
         ],
+        tolerance=1e-3,  # the coefficient may be copied from the printed table
     )
 
 
@@ -124,6 +127,11 @@ def likelihood_ratio_test() -> Number:
             (chi2.sf(gain, 1), "Ce facteur apporte plusieurs coefficients : comparez les ddl."),
             (chi2.sf(gain, df + 1), "On compte les coefficients ajoutés, pas les modalités."),
             (chi2.sf(2 * gain, df), "Le facteur 2 est déjà dans la déviance."),
+            (
+                chi2.sf(-gain, df),
+                "Votre statistique est négative : retranchez la déviance du grand modèle de celle "
+                "du petit.",
+            ),
             (chi2.cdf(gain, df), "La p-valeur est la probabilité de dépasser la statistique."),
             (chi2.sf(124.5, 114), "Ce calcul ne regarde que le modèle 2 : comparez les deux."),
             (gain, "C'est la statistique de test ; on demande sa p-valeur."),
@@ -160,6 +168,7 @@ def repaired_rate_ratio() -> Number:
             ),
             (exp(slope("1")), "Sans exposition, vous comparez des totaux, pas des taux."),
         ],
+        tolerance=1e-4,  # the coefficient may be copied from the printed table
     )
 
 
@@ -194,6 +203,33 @@ def allowed_moves() -> Terms:
     )
 
 
+class _QuasiSelection(Terms):
+    """A dispersion and the terms it selects: a wide range of dispersions selects the same ones.
+
+    Terms alone are still read, because students' copies of the notebook may check nothing else.
+    """
+
+    def __init__(self, dispersion: Number, expected: list[str], mistakes: Mistakes) -> None:
+        super().__init__(expected, mistakes)
+        self.dispersion = dispersion
+
+    def read(self, value: Any) -> Any:
+        if isinstance(value, dict) and set(value) == {"dispersion", "selected"}:
+            return {
+                "dispersion": self.dispersion.read(value["dispersion"]),
+                "selected": super().read(value["selected"]),
+            }
+        return super().read(value)
+
+    def judge(self, given: Any) -> Judgement:
+        if not isinstance(given, dict):
+            return super().judge(given)
+        first = self.dispersion.judge(given["dispersion"])
+        if first.status == "right":
+            return super().judge(given["selected"])
+        return Judgement("wrong", f"Revoyez la dispersion. {first.message}", first.recognised)
+
+
 @bank.exercise(
     "9.7",
     "Ajustez visits_scope avec vt.glm, puis divisez pearson_chi2 par df_resid.",
@@ -202,9 +238,33 @@ def allowed_moves() -> Terms:
 def quasi_selection() -> Terms:
     formula, vietnam = "pharvis ~ . - lnhhexp - commune", load_data("vietnam")
     full = glm(formula, vietnam, "poisson")
-    k = 2 * full.pearson_chi2 / full.df_resid
+    phi, visits = full.pearson_chi2 / full.df_resid, vietnam["pharvis"]
+    mosquitoes = glm(
+        "anopheles ~ season + rainfall + soil + watercourse + rainy_days * vegetation"
+        " + temperature + moon + bednet + repellent + containers + works",
+        load_data("anopheles"),
+        "poisson",
+    )
+    whole_column = "Cette variance est celle de toute la colonne : partez du modèle complet."
+    dispersion = Number(
+        phi,
+        [
+            (
+                mosquitoes.pearson_chi2 / mosquitoes.df_resid,
+                "C'est celle des moustiques : estimez celle de vietnam.",
+            ),
+            (full.deviance / full.df_resid, "Prenez les résidus de Pearson, pas la déviance."),
+            (visits.var() / visits.mean(), whole_column),
+            (visits.var(ddof=0) / visits.mean(), whole_column),
+            (full.pearson_chi2, "Il reste à diviser par les degrés de liberté."),
+            (phi**0.5, "C'est sa racine carrée, qui ne sert qu'aux erreurs types."),
+            (2 * phi, "C'est la pénalité k, qui en est le double."),
+        ],
+    )
+    k = 2 * phi
     search = partial(step, formula, vietnam, family="poisson")
-    return Terms(
+    return _QuasiSelection(
+        dispersion,
         search(k=k).terms,
         [
             (
@@ -250,10 +310,23 @@ def logistic_newton() -> Function:
     def variance(mu: np.ndarray) -> np.ndarray:
         return mu * (1 - mu)
 
+    def mirrored(eta: np.ndarray) -> np.ndarray:
+        return np.asarray(expit(-eta))
+
+    sign_of_eta = "Vérifiez le signe dans l'exponentielle : μ doit augmenter avec η."
     return Function(
         _newton(variance),
-        [case(1, 1), case(2, 2), case(3, 8)],
+        # With more steps, a wrong sign diverges to a singular matrix before it can be recognised.
+        [case(1, 1), case(2, 2), case(3, 3)],
         [
+            (
+                _newton(lambda mu: -variance(mu)),
+                "Votre pas va dans le mauvais sens : on l'ajoute à θ, avec y − μ et les poids "
+                "μ(1 − μ). Vérifiez ces trois signes.",
+            ),
+            (_newton(variance, mean=mirrored), sign_of_eta),
+            (_newton(lambda mu: -variance(mu), mean=mirrored), sign_of_eta),
+            (_newton(lambda mu: mu * (1 + mu)), "Vérifiez le signe dans la variance μ(1 − μ)."),
             (_newton(lambda mu: mu), "Ces poids sont ceux de Poisson : changez de variance."),
             (
                 _newton(lambda mu: mu, mean=np.exp),
@@ -313,13 +386,13 @@ bank.question(
     },
 )
 bank.question(
-    "Dans une régression logistique, exp(α) = 3. Pour une personne, la probabilité vaut 1/2. Que "
+    "Dans une régression logistique, exp(α) = 4. Pour une personne, la probabilité vaut 1/5. Que "
     "devient cette probabilité si la variable augmente d'une unité ?",
-    right="3/4",
-    because="La cote passe de 1 à 3 : trois chances contre une.",
+    right="1/2",
+    because="La cote passe de 1/4 à 1 : une chance contre une.",
     wrong={
-        "3/2": "C'est la cote qui est triplée ; une probabilité ne dépasse pas 1.",
-        "2/3": "Cela correspond à une cote de 2.",
-        "1/4": "Un rapport de cotes supérieur à 1 augmente la probabilité.",
+        "4/5": "C'est la cote qui est multipliée par 4, pas la probabilité.",
+        "4/9": "La cote de départ n'est pas 1/5 : c'est une chance contre quatre.",
+        "1": "C'est la nouvelle cote : il reste à revenir à la probabilité.",
     },
 )

@@ -102,6 +102,10 @@ def repaired_validation() -> Number:
                 sum(deviances(most_correlated)),
                 "Vous choisissez les colonnes sur le village de test : prenez les huit autres.",
             ),
+            (
+                sum(deviances(lambda test: np.arange(0))),
+                "C'est la déviance du modèle nul : on demande celle des dix colonnes.",
+            ),
             (honest[-1], "C'est la déviance du dernier village : additionnez les neuf."),
             (float(np.mean(honest)), "C'est la moyenne par village ; on demande le total."),
         ],
@@ -121,11 +125,18 @@ def another_round() -> Number:
     def total(cv: CvLasso, rule: str = "1se") -> float:
         return float(_predict(design, np.flatnonzero(cv.coef(rule).iloc[1:]), test).sum())
 
-    inner = cv_lasso(formula, catches[~test], "poisson", folds="village")
+    def without(village: str) -> CvLasso:
+        return cv_lasso(formula, catches[catches["village"] != village], "poisson", folds="village")
+
+    inner = without("V3")
     return Number(
         total(inner),
         [
             (total(inner, "min"), "C'est le résultat avec λ.min."),
+            (
+                total(without("V1")),
+                "Ce sont les colonnes du tour de V1, choisies avec V3 : refaites l'étape 2.",
+            ),
             (
                 inner.predict(catches[test]).sum(),
                 "Ce sont les prédictions du Lasso : il manque le réajustement.",
@@ -275,6 +286,10 @@ def false_discoveries() -> Terms:
                 set(cv_lasso(formula, catches, "poisson").terms("min")) - _TRUTH,
                 "Vos blocs sont tirés au hasard : prenez les villages.",
             ),
+            (
+                set(cv_lasso(formula, catches, folds="village").terms("min")) - _TRUTH,
+                'Votre Lasso est gaussien : il manque family="poisson".',
+            ),
         ],
     )
 
@@ -303,29 +318,41 @@ bank.question(
     wrong={
         "À mesurer l'erreur que l'on annoncera.": "C'est le rôle de la boucle externe.",
         "À retirer le rétrécissement des coefficients.": "C'est le rôle du réajustement.",
-        "À doubler la taille de l'apprentissage.": "Elle ne fait que redécouper les mêmes lignes.",
+        "À choisir un même λ pour tous les tours externes.": (
+            "Chaque tour a le sien : un λ commun aurait vu tous les niveaux."
+        ),
     },
 )
 bank.question(
-    "Un modèle doit servir dans des hôpitaux qui n'ont pas participé à l'étude. Que faut-il "
-    "écarter à chaque tour ?",
-    right="Tous les patients d'un hôpital.",
-    because="Le test imite ainsi l'usage prévu : un hôpital dont on ne sait rien.",
+    "Un modèle doit servir dans de nouveaux services des hôpitaux déjà étudiés. Que faut-il "
+    "écarter à chaque tour, et que faire de la variable hôpital ?",
+    right="Des services entiers ; elle peut rester.",
+    because="Le test imite ainsi l'usage prévu : un service inconnu, dans un hôpital connu.",
     wrong={
-        "Un patient sur dix, tiré au hasard.": "Son hôpital serait connu de l'apprentissage.",
-        "Un service de chaque hôpital.": "On jugerait un nouveau service d'un hôpital connu.",
-        "Un seul patient.": "Les autres patients de son hôpital resteraient dans l'apprentissage.",
+        "Des patients au hasard ; elle peut rester.": (
+            "Leur service serait connu de l'apprentissage : le score serait optimiste."
+        ),
+        "Des hôpitaux entiers ; il faut la retirer.": (
+            "On jugerait un autre usage : prédire dans un hôpital jamais vu."
+        ),
+        "Des services entiers ; il faut la retirer.": (
+            "Ce n'est pas une fuite : l'effet de l'hôpital s'apprend dans ses autres services."
+        ),
     },
 )
 bank.question(
-    "Un modèle de comptage tombe à ±0,5 de la réponse pour 80 % des lignes de test. Que faut-il "
-    "demander avant d'applaudir ?",
-    right="La part de zéros dans la réponse.",
-    because="S'il y en a 85 %, répondre toujours zéro fait mieux.",
+    "Des comptages ont 70 % de zéros et une moyenne de 2. Face au modèle nul, que donne la "
+    "prédiction « toujours zéro » ?",
+    right="Un meilleur pouvoir prédictif, une pire déviance.",
+    because="Elle tombe juste pour 70 % des lignes, mais sa déviance est infinie.",
     wrong={
-        "Les p-valeurs de ses coefficients.": "Elles ne mesurent pas la qualité des prédictions.",
-        "La valeur de λ.": "Elle ne dit pas si 80 % est un score difficile à atteindre.",
-        "Son score sur les lignes d'apprentissage.": "Il serait optimiste, et sans référence.",
+        "Les mêmes scores : c'est le modèle nul.": "Le modèle nul prédit la moyenne, pas zéro.",
+        "Un meilleur pouvoir prédictif, une meilleure déviance.": (
+            "Un seul comptage positif, prédit à zéro, rend la déviance infinie."
+        ),
+        "Un pire pouvoir prédictif, une pire déviance.": (
+            "En prédisant 2, le modèle nul manque tous les zéros : il ne dépasse pas 30 %."
+        ),
     },
 )
 bank.question(
@@ -346,8 +373,12 @@ bank.question(
     right="Sa sélection ne tient pas à un seul village.",
     because="Elle est stable, ce qui ne l'empêche pas de tenir lieu de deux effets simples.",
     wrong={
-        "Elle appartient au vrai modèle.": "season:watercourse est toujours retenue, et fausse.",
-        "Neuf études indépendantes la confirment.": "Deux tours ont sept villages en commun.",
+        "L'effet de l'une de ses variables dépend de l'autre.": (
+            "season:watercourse est toujours retenue, sans être dans le vrai modèle."
+        ),
+        "Le hasard réussirait rarement neuf fois de suite.": (
+            "Deux tours ont sept villages en commun : une même coïncidence peut servir neuf fois."
+        ),
         "Ses deux effets simples sont retenus eux aussi.": "Le Lasso ignore la hiérarchie.",
     },
 )

@@ -53,15 +53,16 @@ def false_discoveries() -> Terms:
 )
 def winners_curse() -> Number:
     effect, studies = 0.15, 1000
-    estimates, everywhere = [], []
+    estimates, everywhere, all_terms = [], [], []
     for seed in range(studies):
         data = simulate(100, 20, coef=[1, effect], seed=seed)
         path = step("y ~ .", data, criterion="BIC")
         centred = path.design.matrix - path.design.matrix.mean(axis=0)
         everywhere.append(np.linalg.lstsq(centred, path.design.y, rcond=None)[0][1])
+        columns = centred[:, list(path.steps[-1].positions)]
+        slopes = np.linalg.lstsq(columns, path.design.y, rcond=None)[0]
+        all_terms.extend(slopes)
         if "x2" in path.terms:
-            columns = centred[:, list(path.steps[-1].positions)]
-            slopes = np.linalg.lstsq(columns, path.design.y, rcond=None)[0]
             estimates.append(slopes[path.terms.index("x2")])
     mean = float(np.mean(estimates))
     return Number(
@@ -74,7 +75,12 @@ def winners_curse() -> Number:
                 sum(estimates) / studies / effect,
                 "Ne comptez que les études où x2 est retenue, pas les 1000.",
             ),
+            (
+                np.mean(all_terms) / effect,
+                "Votre moyenne mêle toutes les variables : ne gardez que les lignes de x2.",
+            ),
         ],
+        tolerance=1e-3,  # the mean may be rounded before it is divided
     )
 
 
@@ -256,33 +262,43 @@ bank.question(
         "Le test est valide, pourvu que les résidus du modèle soient gaussiens.": (
             "Ils l'étaient dans nos simulations : le défaut vient de la sélection."
         ),
-        "La variable n'a aucun effet.": "Elle en a peut-être un ; ce test ne suffit pas à le dire.",
-    },
-)
-bank.question(
-    "Quel coefficient la sélection gonfle-t-elle le plus, en proportion de sa vraie valeur ?",
-    right="Celui d'un effet faible, retenu de justesse.",
-    because="Il n'est retenu que dans les études où le hasard l'a grossi.",
-    wrong={
-        "Celui d'un effet très fort.": "Retenu dans toutes les études, il n'est pas filtré.",
-        "Aucun : les moindres carrés sont toujours sans biais.": (
-            "Ils le sont pour un modèle juste et fixé d'avance."
+        "Le test est valide si step a utilisé le BIC, plus sévère que l'AIC.": (
+            "Le BIC ne garde que de petites p-valeurs, y compris celles du hasard."
         ),
-        "Tous, dans la même proportion.": "Le biais dépend des chances d'être retenu.",
     },
 )
 bank.question(
-    "Vous avez choisi un modèle sur la première moitié des lignes. Où lisez-vous ses tests ?",
-    right="Dans le même modèle, réajusté sur la seconde moitié.",
-    because="Ces lignes n'ont joué aucun rôle dans le choix.",
+    "Une variable a un faible effet positif. Dans les études où le BIC la retient, que vaut en "
+    "moyenne son coefficient estimé ?",
+    right="Plus que la vraie valeur, même avec des variables indépendantes.",
+    because="Elle n'est retenue que dans les études où le hasard a grossi son effet.",
     wrong={
-        "Dans le même modèle, réajusté sur toutes les lignes.": (
+        "Moins que la vraie valeur, car le BIC pénalise les coefficients.": (
+            "Le BIC pénalise leur nombre ; c'est le Lasso qui les rétrécit."
+        ),
+        "La vraie valeur, car les moindres carrés sont sans biais.": (
+            "Ils le sont sur toutes les études, pas sur celles que l'on a triées."
+        ),
+        "La vraie valeur, pourvu que l'on réajuste le modèle retenu avec lm.": (
+            "Sur les mêmes lignes, lm redonne le même coefficient."
+        ),
+    },
+)
+bank.question(
+    "Vous choisissez un modèle sur la première moitié des lignes, pour le tester sur la seconde. "
+    "Que pouvez-vous faire sans fausser les tests ?",
+    right="Essayer vingt méthodes sur la première moitié, et garder mon modèle préféré.",
+    because="Tout est permis sur la première moitié, tant que la seconde ne pèse sur aucun choix.",
+    wrong={
+        "Réajuster le modèle choisi sur toutes les lignes, pour gagner en précision.": (
             "La moitié de ces lignes a servi à le choisir : le biais revient."
         ),
-        "Dans le modèle que donne une nouvelle sélection sur la seconde moitié.": (
+        "Retirer les variables non significatives sur la seconde moitié, puis l'y réajuster.": (
             "La seconde moitié servirait à son tour deux fois."
         ),
-        "Dans la sortie de step.": "Elle est calculée sur les lignes de la sélection.",
+        "Écarter, avant le partage, les variables peu corrélées à y.": (
+            "Ce tri regarde le y de la seconde moitié."
+        ),
     },
 )
 bank.question(

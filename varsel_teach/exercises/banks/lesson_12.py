@@ -248,15 +248,19 @@ def two_groups_after_logs() -> Terms:
 
 
 bank.question(
-    "Avec 20 lignes et 500 variables, une sélection ascendante atteint un R² de 0,999. "
-    "Que peut-on en conclure ?",
-    right="Rien : du bruit pur en ferait autant.",
+    "Avec 20 lignes et 500 variables sans lien avec y, que donne une sélection ascendante par "
+    "le BIC ?",
+    right="Un modèle dont le R² est proche de 1.",
     because="Avec tant de candidates, il s'en trouve toujours une pour réduire les résidus.",
     wrong={
-        "Le modèle prédira très bien.": "Seules des lignes mises de côté peuvent le dire.",
-        "Les variables retenues sont les bonnes.": "Bien d'autres listes ajusteraient aussi bien.",
-        "Il fallait plutôt faire une sélection descendante.": (
-            "Elle part du modèle complet, que l'on ne peut pas estimer."
+        "Le modèle nul, car le BIC est consistant.": (
+            "Il l'est quand n grandit, avec un nombre fixé de candidates."
+        ),
+        "Une ou deux variables, par hasard.": (
+            "À chaque étape, la meilleure des candidates gagne plus que la pénalité."
+        ),
+        "Rien : elle ne peut pas démarrer quand p dépasse n.": (
+            "C'est la sélection descendante qui a besoin du modèle complet."
         ),
     },
 )
@@ -266,7 +270,9 @@ bank.question(
     because="Le pipeline entier est réajusté sur les lignes d'apprentissage de chaque bloc.",
     wrong={
         "Pour garder les mêmes variables dans tous les blocs.": "Elles peuvent justement changer.",
-        "Pour accélérer le calcul.": "Le criblage est refait à chaque bloc : c'est plus long.",
+        "Pour que la validation croisée choisisse k.": (
+            "k reste fixé : c'est GridSearchCV qui essaie plusieurs réglages."
+        ),
         "Pour écarter les variables redondantes.": "Il note toujours chaque variable isolément.",
     },
 )
@@ -285,16 +291,14 @@ bank.question(
     },
 )
 bank.question(
-    "La première composante principale porte 90 % de la variance des variables. "
-    "Prédit-elle bien y ?",
-    right="Ces 90 % ne permettent pas de le dire.",
-    because="L'ACP ignore la réponse, qui peut dépendre d'une direction de faible variance.",
+    "La première composante principale porte 90 % de la variance des variables. Que peut valoir "
+    "le R² de la régression de y sur cette composante ?",
+    right="De 0 à 1.",
+    because="L'ACP ignore la réponse, qui peut suivre n'importe quelle direction.",
     wrong={
-        "Oui, avec un R² de 0,9.": "Ces 90 % concernent les variables explicatives, pas y.",
-        "Oui, mieux que chacune des composantes suivantes.": "gasoline montre le contraire.",
-        "Non, car l'ACP écarte ce qui est lié à y.": (
-            "Elle ne l'écarte pas, elle l'ignore : y peut varier le long du grand axe."
-        ),
+        "De 0,9 à 1.": "Ces 90 % concernent les variables explicatives, pas y.",
+        "De 0 à 0,9.": "Si y est égale à cette composante, le R² vaut 1.",
+        "Au moins celui de la deuxième composante.": "gasoline montre le contraire.",
     },
 )
 bank.question(
