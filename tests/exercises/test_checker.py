@@ -126,3 +126,31 @@ def test_solution_blocks():
 def test_a_method_without_its_parentheses(answer):
     with pytest.raises(Unreadable, match="parenthèses"):
         answer.read("a".upper)
+
+
+@pytest.mark.parametrize(
+    ("function", "cause"),
+    [
+        (lambda x: x ^ 2, "puissance"),
+        (lambda x: float(x[0]) ^ 2, "puissance"),
+        (lambda x: pd.Series(x) ^ 2, "puissance"),
+        (lambda x: min([]), "liste vide"),
+        (lambda x: x[:0].argmin(), "liste vide"),
+        (lambda x: x + x[:2], "dimensions"),
+        (lambda x: x @ x[:2], "dimensions"),
+        (lambda x: np.linalg.inv(np.zeros((2, 2))), "inversible"),
+    ],
+)
+def test_a_library_error_is_explained_in_french(function, cause):
+    assert cause in read_safely(Function(np.sum, [(np.arange(3.0),)]), function).message
+
+
+def test_in_place_methods_are_blamed_only_when_used():
+    check = vt.exercise("0.6").check
+    assert "liste.remove()" in check(lambda names, dropped: names.remove(dropped)).message
+    assert "liste." not in check(lambda names, dropped: None).message
+
+
+def test_a_whole_lasso_result_is_not_taken_for_a_function():
+    cv = vt.cv_lasso("y ~ .", vt.simulate(40, 3))
+    assert "méthode terms" in read_safely(Terms(["x1"]), cv).message

@@ -1,5 +1,6 @@
 """Answers that are functions: tried on data that the lesson never showed."""
 
+import re
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from inspect import signature
@@ -10,7 +11,13 @@ from varsel_teach.errors import VarselError, counted
 from varsel_teach.exercises.answer import Answer, Mistakes, Unreadable, Untried, is_blank
 from varsel_teach.exercises.numeric import Number
 
-_CAUSES: dict[type[BaseException], str] = {
+_CAUSES_BY_WORDING = {
+    r"bitwise_xor|for \^|'r?xor_?'": "en Python, la puissance s'écrit **, et non ^",
+    r"empty sequence|argument is empty": "elle cherche le meilleur élément d'une liste vide",
+    r"could not be broadcast|not aligned|mismatch in its core": "des dimensions sont incompatibles",
+    r"Singular matrix": "une matrice n'est pas inversible",
+}
+_CAUSES_BY_TYPE: dict[type[BaseException], str] = {
     NameError: "un nom n'est pas défini",
     KeyError: "une colonne ou une clé n'existe pas dans ces données",
     IndexError: "un indice sort du tableau",
@@ -27,12 +34,21 @@ def _failure(function: Callable[..., Any], error: BaseException) -> Exception:
     home = getattr(getattr(function, "__code__", None), "co_filename", None)
     lines = [frame.line for frame in extract_tb(error.__traceback__) if frame.filename == home]
     place = f" à la ligne « {lines[-1]} »" if lines and lines[-1] else ""
-    cause = next((text for kind, text in _CAUSES.items() if isinstance(error, kind)), "")
+    causes = [text for words, text in _CAUSES_BY_WORDING.items() if re.search(words, str(error))]
+    causes += [text for kind, text in _CAUSES_BY_TYPE.items() if isinstance(error, kind)]
+    cause = f" : {causes[0]}" if causes else ""
     detail = str(error) if isinstance(error, VarselError) else f"{type(error).__name__}: {error}"
     return Unreadable(
-        f"Essayée sur d'autres données, votre fonction échoue{place}{' : ' * bool(cause)}{cause} "
-        f"({detail[:300]})."
+        f"Essayée sur d'autres données, votre fonction échoue{place}{cause} ({detail[:300]})."
     )
+
+
+def _no_result(function: Callable[..., Any]) -> Untried:
+    message = "Votre fonction ne renvoie encore rien : terminez-la par return, suivi du résultat."
+    names = getattr(getattr(function, "__code__", None), "co_names", ())
+    if in_place := [name for name in ("remove", "sort", "append") if name in names]:
+        message += f" Attention, liste.{in_place[0]}() modifie la liste sans la renvoyer."
+    return Untried(message)
 
 
 class Function(Answer):
@@ -70,10 +86,7 @@ class Function(Answer):
             except (Exception, SystemExit) as error:
                 raise _failure(value, error) from None
             if is_blank(output) and not records:
-                raise Untried(
-                    "Votre fonction ne renvoie encore rien : terminez-la par return, suivi "
-                    "d'une valeur (liste.remove() et liste.sort() n'en donnent pas)."
-                )
+                raise _no_result(value)
             if is_blank(output):
                 raise Unreadable("Sur certaines données, votre fonction se termine sans return.")
             try:

@@ -33,8 +33,8 @@ def read_number(value: Any) -> float:
         raise Unreadable(f"On attend un seul nombre, et vous en donnez {array.size}.")
     if not isfinite(array.item()):
         raise Unreadable(
-            "Votre résultat n'est pas un nombre fini : cherchez ln(0), 0/0 ou la racine "
-            "d'un nombre négatif."
+            "Votre résultat n'est pas un nombre fini : cherchez ln(0), 0/0, la racine "
+            "d'un nombre négatif ou la moyenne d'une sélection vide."
         )
     return float(f"{array.item() / scale:.12g}")
 

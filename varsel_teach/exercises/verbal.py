@@ -47,6 +47,11 @@ class Terms(Answer):
 
     def read(self, value: Any) -> list[str]:
         if not isinstance(value, pd.Series | pd.DataFrame):
+            if callable(getattr(value, "terms", None)):
+                raise Unreadable(
+                    "Ce résultat contient plusieurs modèles : donnez les variables de l'un d'eux, "
+                    "avec sa méthode terms."
+                )
             value = getattr(value, "terms", getattr(value, "params", value))
         if callable(value):
             raise Unreadable(NOT_CALLED)
