@@ -43,6 +43,7 @@ BENCHMARKS = "uv run --with nbgrader --with mlxtend --with distributed python -m
 SUITES = [
     "pip install uv && uv run pytest",
     "uv run pytest",
+    "uv run pytest -m with_r",
     "uv run pytest -m install",
     "bash .ci/run",
 ]

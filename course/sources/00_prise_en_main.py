@@ -444,7 +444,11 @@ vt.exercise("0.5").check(best_variable)
 # %% [markdown]
 # ## L'équivalent en R
 #
+# Chaque leçon se termine par ses calculs refaits en R. Pour les exécuter tels quels, placez R dans le dossier de vos notebooks, avec `setwd` ou le menu *Session* de RStudio : les données du cours y sont, dans `datasets`.
+#
 # ```r
+# swiss <- read.csv("datasets/swiss.csv")
+#
 # summary(swiss[, c("Fertility", "Education", "Catholic")])
 # mean(swiss$Fertility[swiss$Catholic > 50])
 #

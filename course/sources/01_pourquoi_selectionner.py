@@ -587,6 +587,8 @@ vt.exercise("1.8").check(global_f)
 # ## L'équivalent en R
 #
 # ```r
+# immuno <- read.csv("datasets/immuno.csv")  # données reconstruites
+#
 # complet <- lm(IFNg ~ IL12 + IL1 + IL6 + IL4 + IL5, data = immuno)
 # summary(complet)                     # résidus, coefficients, sigma, R², test global
 #

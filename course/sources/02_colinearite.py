@@ -604,6 +604,8 @@ vt.exercise("2.8").check(pair)
 # ## L'équivalent en R
 #
 # ```r
+# immuno <- read.csv("datasets/immuno.csv")  # données reconstruites
+#
 # complet <- lm(IFNg ~ ., data = immuno)
 # summary(complet)$coefficients                       # tests de Student
 # summary(update(complet, . ~ . - IL1))$coefficients  # sans IL1

@@ -569,6 +569,7 @@ vt.exercise("3.8").check(counts)
 #
 # ```r
 # library(leaps)
+# immuno <- read.csv("datasets/immuno.csv")  # données reconstruites
 #
 # complet <- lm(IFNg ~ ., data = immuno)
 # summary(complet)$r.squared

@@ -630,6 +630,8 @@ vt.exercise("4.9").check(interval)
 # ## L'équivalent en R
 #
 # ```r
+# cement <- read.csv("datasets/cement.csv")
+#
 # modele <- lm(y ~ x1, data = cement)
 # n <- nrow(cement)
 # scr <- deviance(modele)

@@ -588,6 +588,9 @@ pd.Series(choices).to_frame("Modèle retenu (données reconstruites)")
 # ## L'équivalent en R
 #
 # ```r
+# immuno <- read.csv("datasets/immuno.csv")  # données reconstruites
+# ozone <- read.csv("datasets/ozone.csv", stringsAsFactors = TRUE)
+#
 # complet <- lm(IFNg ~ ., data = immuno)
 # sans_il1 <- lm(IFNg ~ IL12 + IL6 + IL4 + IL5, data = immuno)
 # sans_il6 <- lm(IFNg ~ IL12 + IL1 + IL4 + IL5, data = immuno)

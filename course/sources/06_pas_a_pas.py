@@ -609,6 +609,8 @@ vt.exercise("6.10").check(removals)
 # ## L'équivalent en R
 #
 # ```r
+# immuno <- read.csv("datasets/immuno.csv")  # données reconstruites
+#
 # m1 <- lm(IFNg ~ 1, data = immuno)
 # complet <- lm(IFNg ~ ., data = immuno)
 # portee <- list(upper = formula(complet))

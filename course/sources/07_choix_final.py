@@ -654,6 +654,9 @@ vt.exercise("7.9").check(ratios)
 # ## L'équivalent en R
 #
 # ```r
+# immuno <- read.csv("datasets/immuno.csv")  # données reconstruites
+# hitters <- read.csv("datasets/hitters.csv", stringsAsFactors = TRUE)
+#
 # complet <- lm(IFNg ~ ., data = immuno)
 # modele_aic <- lm(IFNg ~ IL12 + IL4 + IL6 + IL5, data = immuno)
 # modele_bic <- lm(IFNg ~ IL12 + IL4 + IL6, data = immuno)

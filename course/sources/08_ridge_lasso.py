@@ -592,6 +592,8 @@ vt.exercise("8.8").check(selected)
 #
 # ```r
 # library(glmnet)
+# prostate <- read.csv("datasets/prostate.csv")
+#
 # train <- prostate[prostate$train, 1:9]
 # test <- prostate[!prostate$train, 1:9]
 # x <- model.matrix(lpsa ~ ., train)[, -1]    # une matrice, sans la colonne de 1

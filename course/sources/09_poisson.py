@@ -710,6 +710,9 @@ vt.exercise("9.8").check(logistic_newton)
 # ## L'équivalent en R
 #
 # ```r
+# anopheles <- read.csv("datasets/anopheles.csv", stringsAsFactors = TRUE)  # données simulées
+# vietnam <- read.csv("datasets/vietnam.csv", stringsAsFactors = TRUE)
+#
 # modele <- glm(anopheles ~ rainfall + vegetation, family = poisson, data = anopheles)
 # exp(coef(modele))                                  # rapports de taux
 # predict(modele, data.frame(rainfall = 5, vegetation = "dense"), type = "response")

@@ -650,6 +650,7 @@ communes
 #
 # ```r
 # library(glmnet)
+# anopheles <- read.csv("datasets/anopheles.csv", stringsAsFactors = TRUE)  # données simulées
 #
 # y <- anopheles$anopheles
 # variables <- subset(anopheles, select = -c(anopheles, village, house, mission))

@@ -664,6 +664,8 @@ SimulationLab()
 #
 # ```r
 # set.seed(1)
+# immuno <- read.csv("datasets/immuno.csv")  # données reconstruites
+#
 # n <- nrow(immuno)
 # choisir <- function(d) {
 #   step(lm(IFNg ~ 1, data = d), scope = formula(lm(IFNg ~ ., data = d)),

@@ -922,6 +922,9 @@ pd.Series(percents).round(1).to_frame("Sexe bien prédit (%)")
 # ## L'équivalent en R
 #
 # ```r
+# ais <- read.csv("datasets/ais.csv", stringsAsFactors = TRUE)
+# gasoline <- read.csv("datasets/gasoline.csv")
+#
 # # Criblage, par ANOVA puis par corrélation
 # mesures <- ais[, -(1:2)]
 # sapply(mesures, function(x) anova(lm(x ~ ais$sex))$F[1])

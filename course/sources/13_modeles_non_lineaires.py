@@ -797,6 +797,8 @@ vt.exercise("13.8").check(missed)
 #
 # ```r
 # library(mgcv)
+# windsor <- read.csv("datasets/windsor.csv", stringsAsFactors = TRUE)
+#
 # additif <- gam(log(price) ~ s(lotsize) + bedrooms + bathrooms + stories + garage + driveway +
 #                  recreation + fullbase + gasheat + aircon + prefer, data = windsor)
 # summary(additif)                      # colonne edf : les ddl effectifs

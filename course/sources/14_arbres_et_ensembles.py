@@ -982,6 +982,10 @@ pd.DataFrame(measures, index=sounds.columns).T.map("{:.2f}".format)
 # library(randomForest)   # à installer, comme gbm
 # library(gbm)
 # set.seed(1)
+# kyphosis <- read.csv("datasets/kyphosis.csv", stringsAsFactors = TRUE)
+# anopheles <- read.csv("datasets/anopheles.csv", stringsAsFactors = TRUE)  # données simulées
+# ozone <- read.csv("datasets/ozone.csv", stringsAsFactors = TRUE)
+# vowel <- read.csv("datasets/vowel.csv", stringsAsFactors = TRUE)
 #
 # arbre <- rpart(Kyphosis ~ ., data = kyphosis, cp = 0)
 # printcp(arbre)                       # xerror : l'erreur en validation croisée

@@ -1115,6 +1115,9 @@ vt.exercise("15.8").check(excess)
 # library(e1071)  # SVM
 # library(nnet)   # réseau à une couche cachée
 # set.seed(1)
+# vowel <- read.csv("datasets/vowel.csv", stringsAsFactors = TRUE)
+# windsor <- read.csv("datasets/windsor.csv", stringsAsFactors = TRUE)
+# ais <- read.csv("datasets/ais.csv", stringsAsFactors = TRUE)
 #
 # app <- subset(vowel, speaker < 8, -speaker)
 # test <- subset(vowel, speaker >= 8, -speaker)

@@ -580,6 +580,8 @@ print(f"{upload.source} : {report.name} est enregistré.")
 # ## L'équivalent en R
 #
 # ```r
+# ozone <- read.csv("datasets/ozone.csv", stringsAsFactors = TRUE)
+#
 # # Un CSV d'un Excel français se lit ainsi :
 # # read.csv2("donnees/mesures.csv", fileEncoding = "CP1252", na.strings = c("", "n.d."))
 #

@@ -33,6 +33,13 @@ def test_work_is_kept_and_a_deleted_lesson_comes_back(folder):
     assert (folder / "bienvenue.ipynb").exists()
 
 
+def test_data_come_with_their_cards_and_are_never_overwritten(folder):
+    assert "reconstruites" in (folder / "datasets" / "immuno.md").read_text("utf-8")
+    (folder / "datasets" / "swiss.csv").write_text("mine")
+    prepare(folder)
+    assert (folder / "datasets" / "swiss.csv").read_text() == "mine"
+
+
 @pytest.mark.skipif(os.name != "posix", reason="POSIX permissions")
 def test_classmates_cannot_read_the_folder(folder):
     assert folder.stat().st_mode & 0o077 == 0

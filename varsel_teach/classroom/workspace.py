@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from varsel_teach.errors import VarselError
-from varsel_teach.resources import COURSE
+from varsel_teach.resources import COURSE, DATASETS
 
 UPDATES = "nouvelles_versions"
 
@@ -21,8 +21,14 @@ def _is_outdated(copy: Path, lesson: Path) -> bool:
         return True
 
 
+def _copy_if_missing(original: Path, copy: Path) -> None:
+    if not copy.exists():
+        copy.parent.mkdir(exist_ok=True)
+        copy.write_bytes(original.read_bytes())  # not the permissions of a read-only install
+
+
 def prepare(folder: Path) -> list[str]:
-    """Copy the lessons that are missing; return what the student should be told."""
+    """Copy the lessons and data that are missing; return what the student should be told."""
     if folder.resolve().is_relative_to(COURSE.resolve()):
         raise VarselError(
             f"« {folder} » contient les originaux du cours, qu'une mise à jour remplace : "
@@ -39,7 +45,8 @@ def prepare(folder: Path) -> list[str]:
                 f"Une version plus récente de {lesson.name} existe. Votre fichier est intact ; "
                 f"la nouvelle version est dans {copy.relative_to(folder)}."
             )
-        if not copy.exists():
-            copy.parent.mkdir(exist_ok=True)
-            copy.write_bytes(lesson.read_bytes())  # not the permissions of a read-only install
+        _copy_if_missing(lesson, copy)
+    # For the lessons' R code; the cards give each table's origin and licence.
+    for original in [*DATASETS.glob("*.csv"), *DATASETS.glob("*.md")]:
+        _copy_if_missing(original, folder / DATASETS.name / original.name)
     return messages
