@@ -154,3 +154,9 @@ def test_in_place_methods_are_blamed_only_when_used():
 def test_a_whole_lasso_result_is_not_taken_for_a_function():
     cv = vt.cv_lasso("y ~ .", vt.simulate(40, 3))
     assert "méthode terms" in read_safely(Terms(["x1"]), cv).message
+
+
+def test_an_unquoted_number_never_picks_the_wrong_exercise():
+    assert vt.exercise(6.2) is vt.exercise("6.2")
+    with pytest.raises(vt.VarselError, match="guillemets"):
+        vt.exercise(6.10)

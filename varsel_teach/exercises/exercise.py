@@ -70,4 +70,10 @@ def _exercise(name: str) -> Exercise:
 
 def exercise(name: str) -> Exercise:
     """L'exercice de ce numéro : `exercise("6.2").check(réponse)`, `.hint()`, `.solution()`."""
-    return _exercise(str(name))
+    found = _exercise(str(name))
+    if isinstance(name, float) and f"{name}0" in load_bank(str(int(name))).problems:
+        raise VarselError(
+            f'Écrivez le numéro entre guillemets, "{name}" ou "{name}0" : pour Python, ces deux '
+            "nombres sont égaux."
+        )
+    return found
