@@ -105,6 +105,8 @@ class Machine:
         self.run(
             f"conda create -qy -p ../env -c conda-forge --override-channels python={version} pip"
         )
+        # Or the guides' commands would install into the machine's own Python.
+        assert self.run("command -v pip").strip() == str(self.folder / "env" / "bin" / "pip")
 
     @contextmanager
     def serving(self, command):
