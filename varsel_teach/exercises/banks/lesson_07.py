@@ -38,7 +38,7 @@ def nested_pair() -> Choice:
 
 @bank.exercise(
     "7.2",
-    "Rejette-t-on H0 pour les petites ou pour les grandes valeurs de F ?",
+    "Rejette-t-on H₀ pour les petites ou pour les grandes valeurs de F ?",
     "Le second nombre de degrés de liberté est celui du modèle qui sert à estimer σ².",
 )
 def repaired_p_value() -> Number:
@@ -276,7 +276,7 @@ bank.question(
     because="On ne rejette pas le petit modèle, ce qui ne prouve pas qu'il soit vrai.",
     wrong={
         "Au risque de 5 %, les variables écartées ont un coefficient nul.": (
-            "Les 5 % sont le risque de rejeter H0 à tort, pas celui de manquer un effet faible."
+            "Les 5 % sont le risque de rejeter H₀ à tort, pas celui de manquer un effet faible."
         ),
         "Le modèle retenu a 29 % de chances d'être le bon.": (
             "Une p-valeur n'est pas la probabilité d'une hypothèse."
