@@ -26,6 +26,7 @@ _MODULES = {
     "widgets.explore": ("explore",),
     "exercises.exercise": ("exercise",),
     "exercises.assignment": ("assignment",),
+    "exercises.sitting": ("recorded_answers",),
     "classroom.progress": ("progress",),
     "exercises.quiz": ("quiz",),
 }

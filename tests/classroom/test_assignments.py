@@ -21,6 +21,12 @@ from varsel_teach.exercises.verbal import Text
 
 SAVED = Path(__file__).parent / "saved"
 CLASS_SIZE = 20
+HANDED_OUT = {
+    "devoir1": "c45f85-a315a6",
+    "devoir2": "8a2f70-6a8e21",
+    "devoir3": "70288c-11ed04",
+    "examen_blanc": "f85cc8-94e8c5",
+}
 each_assignment = pytest.mark.parametrize("name", shipped())
 
 
@@ -41,6 +47,11 @@ def test_every_assignment_has_a_frozen_copy_and_none_is_withdrawn():
 def test_assignment_bears_its_file_name_and_is_out_of_twenty(name):
     key = Homework.find(name).sample
     assert (key.name, sum(key.points.values())) == (name, 20)
+
+
+@each_assignment
+def test_handouts_in_students_hands_still_match_their_source(name):
+    assert Homework.find(name).version == HANDED_OUT[name]
 
 
 @each_assignment

@@ -1,88 +1,32 @@
-import csv
 import json
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 import psutil
 import pytest
 
-from tests.classroom.copies import answered, guide_example
+from tests.classroom.copies import (
+    NO_TEXT,
+    WRONG_AIC,
+    answered,
+    cell_of,
+    grade,
+    hand_in,
+    outcome,
+    run_grade,
+    snapshot,
+    table,
+)
+from varsel_teach.classroom.homework import Homework, shipped
 from varsel_teach.cli import main
 from varsel_teach.exercises.saved import MIME_TYPE
-
-WRONG_AIC = ("aic = vt.aic(full)", "aic = full.aic")
-NO_TEXT = ('devoir.text("4", reason', 'devoir.text("4", ...')
-
-
-@pytest.fixture
-def source(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return guide_example(tmp_path)
-
-
-def table(path, delimiter=";"):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file, delimiter=delimiter))
-
-
-def grade(source, files, *options):
-    with ZipFile("copies.zip", "w", ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, json.dumps(content) if isinstance(content, dict) else content)
-    assert main(["grade", "copies.zip", "--assignment", str(source), "-o", "notes", *options]) == 0
-    return {
-        row["Copie"].removesuffix(".ipynb"): row
-        for row in table(source.parent / "notes" / "notes.csv")
-    }
-
-
-def cell_of(notebook, question):
-    return next(cell for cell in notebook["cells"] if f'("{question}", ' in cell["source"])
-
-
-def test_students_copy_holds_no_solution_and_its_checks_give_nothing_away(source):
-    assert main(["assign", str(source)]) == 0
-    text = source.with_suffix(".ipynb").read_text("utf-8")
-    assert [
-        leak for leak in ("vt.aic", "vt.step", "np.log", "statsmodels", "jamais") if leak in text
-    ] == []
-    right, wrong = (
-        cell_of(answered(source, "1", edits), "1")["outputs"][0]["data"]
-        for edits in ([], [WRONG_AIC])
-    )
-    assert right["text/html"] == wrong["text/html"]
-    assert "status" not in right[MIME_TYPE]
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ("seed=devoir.seed", "seed=1", "mêmes réponses"),
-        ("seed=devoir.seed", "seed=np.random.randint(10**9)", "d'une exécution à l'autre"),
-        ('# %% tags=["solution"]', "# %%", "mistake"),
-        ('# <solution>\nreason = """Le', 'reason = 0\n# <solution>\nreason = """Le', None),
-        ("vt.aic(full)", "vt.aic(fool)", "cellule 4, ligne 3"),
-        ('devoir.terms("2"', 'devoir.terms("1"', "Deux questions"),
-    ],
-)
-def test_faulty_source_is_refused(source, capsys, old, new, message):
-    text = source.read_text("utf-8").replace(old, new)
-    if message is None:
-        text, message = (
-            text.replace('# <solution>\nreason = """Le', 'reason = """Le').replace(
-                '"""\n# </solution>', '"""'
-            ),
-            "distribuée",
-        )
-    source.write_text(text, "utf-8")
-    assert main(["assign", str(source)]) == 1
-    assert message in capsys.readouterr().err
 
 
 def test_marks_come_from_the_values_alone(source):
     forged = answered(source, "3", [WRONG_AIC, NO_TEXT])
     cell_of(forged, "1")["outputs"][0]["data"][MIME_TYPE] |= {"status": "right", "points": 20}
-    cell_of(forged, "3")["outputs"][0]["data"][MIME_TYPE]["answer"] = {"correct": True}
+    mangled = answered(source, "6", [NO_TEXT])
+    cell_of(mangled, "3")["outputs"][0]["data"][MIME_TYPE]["answer"] = {"correct": True}
     copied = json.loads(
         json.dumps(answered(source, "1")).replace('"student": "1"', '"student": "4"')
     )
@@ -94,12 +38,20 @@ def test_marks_come_from_the_values_alone(source):
             "a.ipynb": answered(source, "001"),
             "b.ipynb": answered(source, "2", [WRONG_AIC, NO_TEXT]),
             "forged.ipynb": forged,
+            "mangled.ipynb": mangled,
             "copied.ipynb": copied,
             "hostile.ipynb": hostile,
         },
     )
     marks = {name: row["Note sur 20"] for name, row in rows.items()}
-    assert marks == {"a": "20", "b": "12", "forged": "6", "copied": "", "hostile": "16"}
+    assert marks == {
+        "a": "20",
+        "b": "12",
+        "forged": "12",
+        "mangled": "",
+        "copied": "",
+        "hostile": "16",
+    }
     assert (rows["a"]["État"], rows["a"]["Numéro d'étudiant"]) == ("provisoire", "n° 001")
     assert not (source.parent / "ran").exists()
     for name in ("bilan.html", "retours/b_retour.html"):
@@ -110,9 +62,8 @@ def test_last_answer_counts_wherever_its_cell_is(source):
     copy = answered(source, "1", [WRONG_AIC])
     copy["cells"].insert(0, cell_of(answered(source, "1"), "1"))
     copy["cells"].append(cell_of(answered(source, "1", solved=False), "1"))
-    copy["cells"].remove(cell_of(copy, "2"))
     row = grade(source, {"a.ipynb": copy})["a"]
-    assert (row["Q1 (sur 4)"], row["Q2 (sur 6)"]) == ("4", "0")
+    assert (row["Q1 (sur 4)"], row["Q2 (sur 6)"]) == ("4", "6")
 
 
 def test_no_bad_copy_stops_the_batch_or_becomes_a_zero(source):
@@ -144,6 +95,7 @@ def test_no_bad_copy_stops_the_batch_or_becomes_a_zero(source):
         assert cause in row["Remarques"]
     assert rows["good"]["Note sur 20"] == "20"
     assert "même numéro" in rows["twin"]["Remarques"]
+    assert rows["twin"]["État"] == "provisoire, à vérifier"
     assert rows[".."]["État"] == "non notée"
     assert not list(source.parent.parent.glob("outside*"))
 
@@ -175,7 +127,7 @@ def test_moodle_worksheet(source, header, maximum, expected):
     }
     assert list(grade(source, files, "--worksheet", "form.csv")) == ["B (72)", "Zoé Lê (71)"]
     rows = [list(row.values()) for row in table(source.parent / "notes" / "moodle.csv", ",")]
-    assert [row[2] for row in rows] == [expected, "", "9"]
+    assert [row[2] for row in rows] == [expected]
     assert "statsmodels" in rows[0][4]
 
 
@@ -216,8 +168,10 @@ def test_run_recovers_cleared_outputs_confirms_answers_and_leaves_no_process(sou
     greedy["cells"][1]["source"] = "import time\nhoard = b'x' * 1_200_000_000\ntime.sleep(99)"
     files = {"cleared.ipynb": cleared, "pasted.ipynb": pasted, "greedy.ipynb": greedy}
     rows = grade(source, files, "--run", "--memory=1100")
-    assert (rows["cleared"]["Note sur 20"], rows["cleared"]["Remarques"]) == ("20", "")
-    assert "ne redonne pas la réponse enregistrée : « 1 »" in rows["pasted"]["Remarques"]
+    for later in (rows, grade(source, files)):  # the second time, without --run
+        assert (later["cleared"]["Note sur 20"], later["cleared"]["Remarques"]) == ("20", "")
+        assert "« 1 ». Réexécuté, le code ne redonne pas" in later["pasted"]["Remarques"]
+        assert outcome(later["pasted"]) == ("", "provisoire, à vérifier")
     assert rows["greedy"]["Note sur 20"] == "20"
     assert "1100 Mo" in rows["greedy"]["Remarques"]
     pid = int(witness.read_text())
@@ -228,7 +182,8 @@ def test_endless_loop_is_stopped(source):
     endless = answered(source, "1", solved=False)
     endless["cells"][1]["source"] = "while True: pass"
     row = grade(source, {"endless.ipynb": endless}, "--run", "--timeout=3")["endless"]
-    assert (row["Note sur 20"], row["Remarques"]) == ("", "L'exécution a dépassé 3 secondes.")
+    assert outcome(row) == ("", "non notée")
+    assert "L'exécution a dépassé 3 secondes." in row["Remarques"]
 
 
 def test_what_is_not_a_batch_is_refused(source, capsys):
@@ -266,11 +221,14 @@ def test_moodle_can_tell_whose_each_feedback_page_is(source):
         f"{name}_{number}_assignsubmission_file/a.ipynb": answered(source, number, [NO_TEXT])
         for number, name in enumerate(names, 1)
     }
-    rows = grade(source, files | {"Yann_4_assignsubmission_file/a.pdf": "%PDF"})
+    lines = [f'Participant{number},"{name}",' for number, name in enumerate([*names, "Yann"], 1)]
+    Path("form.csv").write_text("\n".join(["Identifiant,Nom complet,Note", *lines]), "utf-8")
+    files["Yann_4_assignsubmission_file/a.pdf"] = "%PDF"
+    rows = grade(source, files, "--worksheet=form.csv")
     assert [label[0] for label in rows] == ["D", "é", "Y", "Z"]
     with ZipFile("notes/retours.zip") as archive:
         assert [name.split("_")[1:] for name in archive.namelist()] == [
-            [number, "assignsubmission", "file", "retour.html"] for number in "321"
+            [number, "assignsubmission", "file", "retour.html"] for number in "123"
         ]
 
 
@@ -281,33 +239,95 @@ def test_a_provisional_mark_reaches_moodle_only_once_it_is_final(source):
 
     def for_moodle():
         grade(source, files, "--worksheet", "form.csv")
-        pages = (
-            ZipFile("notes/retours.zip").namelist() if Path("notes/retours.zip").exists() else []
-        )
-        return table(Path("notes/moodle.csv"), ",")[0]["Note"], len(pages)
+        pages = ZipFile("notes/retours.zip").namelist()
+        return [row["Note"] for row in table("notes/moodle.csv", ",")], len(pages)
 
-    assert for_moodle() == ("", 0)
+    assert for_moodle() == ([], 0)
     blank = sheet.read_text("utf-8")
     sheet.write_text(blank.replace("4;;;", "4;1;;"), "utf-8")
-    assert for_moodle() == ("17.00", 1)
+    assert for_moodle() == (["17.00"], 1)
     sheet.write_text(blank, "utf-8")
-    assert for_moodle() == ("", 0)
+    assert for_moodle() == ([], 0)
 
 
-def test_refused_answer_is_not_a_blank_and_a_refused_text_is_flagged(source):
+def test_refused_answer_is_not_a_blank_and_a_refused_text_is_held(source):
     edits = [('"1", aic', '"1", "beaucoup"'), ('"4", reason', '"4", reason * 200')]
     files = {"a.ipynb": answered(source, "1", edits), "b.ipynb": answered(source, "2")}
-    assert grade(source, files)["a"]["État"] == "à vérifier"
+    assert grade(source, files)["a"]["État"] == "provisoire, à vérifier"
     report = (source.parent / "notes" / "bilan.html").read_text("utf-8")
     assert "50 %</td><td>0</td>" in report
     assert "avec 1 note provisoire" in report
 
 
-def test_worksheet_keeps_moodles_own_cells_and_needs_a_numeric_grade(source, capsys):
+def test_worksheet_needs_a_numeric_grade(source, capsys):
     form = source.parent / "form.csv"
-    form.write_text("Identifiant,Note,Feedback par commentaires\nParticipant9,8,- vu\n", "utf-8")
-    grade(source, {"a.ipynb": answered(source, "1")}, "--worksheet", "form.csv")
-    assert table(source.parent / "notes/moodle.csv", ",") == table(form, ",")
+    hand_in({"a.ipynb": answered(source, "1")})
     form.write_text("Identifiant,Note,Barème\nParticipant9,,Acquis\n", "utf-8")
     assert main(["grade", "copies.zip", "--assignment", str(source), "--worksheet=form.csv"]) == 1
     assert "en points" in capsys.readouterr().err
+
+
+def changed(source, old, new):
+    """The same assignment, in another file."""
+    other = source.with_name("modifié.py")
+    assert old in source.read_text("utf-8")
+    other.write_text(source.read_text("utf-8").replace(old, new), "utf-8")
+    return other
+
+
+@pytest.mark.parametrize("stamps", ["all", "printed", "of 0.2", "none"])
+def test_a_changed_shipped_assignment_is_never_marked_against_the_shipped_key(
+    source, stamps, capsys
+):
+    text = shipped()["devoir1"].read_text("utf-8")
+    mine = Path("devoir1.py")
+    mine.write_text(
+        text.replace("(VIF) d'`azote`", "(VIF) d'`humus`").replace('l)["azote"]', 'l)["humus"]'),
+        "utf-8",
+    )
+    copy = answered(mine, "1")
+    if stamps != "all":
+        del copy["metadata"]["varsel"]["source"]
+    if stamps in ("of 0.2", "none"):
+        del copy["cells"][-2:]
+    if stamps == "none":
+        copy["metadata"] = {}
+    hand_in({"a.ipynb": copy})
+    assert main(["grade", "copies.zip", "-o", "notes"]) == 1
+    assert "le devoir fourni devoir1" in capsys.readouterr().err
+    assert snapshot() == {}
+    assert outcome(grade(mine, {"a.ipynb": copy})["a"]) == ("20", "provisoire")
+    for output in (capsys.readouterr().out, Path("notes/bilan.html").read_text("utf-8")):
+        assert str(mine.resolve()) in output
+
+
+def test_a_corrected_key_grades_the_one_version_that_the_teacher_accepts(source, capsys):
+    faulty = changed(source, *WRONG_AIC)
+    files = {"a.ipynb": answered(faulty, "1", [WRONG_AIC[::-1], NO_TEXT])}
+    version = Homework(faulty).version
+    assert outcome(grade(faulty, files)["a"]) == ("12", "notée")
+    assert run_grade(source) == 1
+    assert "seul le code diffère" in (error := capsys.readouterr().err)
+    assert f"--accept {version}" in error
+    files["b.ipynb"] = answered(changed(source, "Quel est l'AIC", "Quel est le BIC"), "2")
+    for options in (["--accept", version], []):
+        rows = grade(source, files, *options)
+        assert (outcome(rows["a"]), outcome(rows["b"])) == (("16", "notée"), ("", "non notée"))
+        assert f"1 copie de la version {version}" in capsys.readouterr().out
+
+
+def test_resaving_the_source_on_windows_keeps_its_version(source):
+    version = Homework(source).version
+    source.write_bytes(source.read_text("utf-8").replace("\n", "\r\n").encode("utf-8-sig"))
+    assert Homework(source).version == version
+
+
+def test_a_folder_holds_one_assignment_and_only_its_current_pages(source, capsys):
+    grade(source, {"a.ipynb": answered(source, "1"), "b.ipynb": answered(source, "2")})
+    grade(source, {"a.ipynb": answered(source, "1")})
+    assert [page.name for page in Path("notes/retours").iterdir()] == ["a_retour.html"]
+    before, second = snapshot(), changed(source, '"mon_devoir"', '"second"')
+    hand_in({"a.ipynb": answered(second, "1")})
+    assert run_grade(second) == 1
+    assert "du devoir « mon_devoir »" in capsys.readouterr().err
+    assert snapshot() == before

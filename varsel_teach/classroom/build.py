@@ -9,6 +9,7 @@ from varsel_teach.classroom import notebooks
 from varsel_teach.errors import VarselError
 from varsel_teach.exercises.sources import lesson_sources
 from varsel_teach.resources import COURSE, SOURCES, WELCOME
+from varsel_teach.writing import write_file
 
 
 def student_path(source: Path) -> Path:
@@ -37,8 +38,7 @@ def build(numbers: Sequence[int]) -> list[Path]:
     outputs = {student_path(s): notebooks.student_notebook(s) for s in _with_welcome(numbers)}
     outputs |= {corrige_path(s): notebooks.executed_notebook(s) for s in chosen_lessons(numbers)}
     for path, notebook in outputs.items():
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(notebooks.to_text(notebook), encoding="utf-8", newline="\n")
+        write_file(path, notebooks.to_text(notebook))
     return list(outputs)
 
 

@@ -1,4 +1,4 @@
-"""An assignment's source: the notebook for the class, and the answer key for each student."""
+"""An assignment's source: its version, and the answer key for each student."""
 
 import re
 from contextlib import redirect_stdout
@@ -10,15 +10,17 @@ from traceback import extract_tb
 from types import CodeType
 from typing import Any
 
-from varsel_teach.classroom.notebooks import solved_notebook, student_notebook
+from varsel_teach.classroom.notebooks import generate
 from varsel_teach.errors import VarselError, quoted
 from varsel_teach.exercises.assignment import COLLECTING, Key
 from varsel_teach.exercises.record import read_safely
-from varsel_teach.exercises.sources import read_source, tags
+from varsel_teach.exercises.saved import digest
+from varsel_teach.exercises.sources import read_source, tags, with_blanks
 from varsel_teach.resources import COURSE
 
 TRIAL_NUMBERS = ("10000001", "10000002")
-_ANSWER = re.compile(r"""\.(?:numbers?|terms|moves|choice|function|text)\(\s*["'](.+?)["'],""")
+PRINTED_VERSION = re.compile(r"Version du sujet\s*:\s*([0-9a-f]{6}-[0-9a-f]{6})")
+_DISPLAY_MAGIC = re.compile(r"^%(matplotlib|config)\b.*", re.MULTILINE)  # they change no answer
 
 
 def shipped() -> dict[str, Path]:
@@ -41,25 +43,77 @@ class Homework:
         return cls(Path(name))
 
     @cached_property
-    def _cells(self) -> list[CodeType]:
-        compiled = []
-        for number, cell in enumerate(read_source(self.path).cells, 1):
-            if cell.cell_type == "code" and "illustration" not in tags(cell):
-                try:
-                    compiled.append(compile(cell.source, f"cellule {number}", "exec"))
-                except SyntaxError as error:
-                    place = f"cellule {number}, ligne {error.lineno}"
-                    raise VarselError(f"{self.path.name} : erreur de syntaxe, {place}.") from None
-        return compiled
+    def source(self) -> Any:
+        return read_source(self.path)
+
+    @cached_property
+    def blank(self) -> Any:
+        """The source without its solutions."""
+        return generate(self.source, with_blanks, keep_solutions=False)
+
+    @cached_property
+    def handed_out(self) -> set[str]:
+        """The digests of the cells that the students receive."""
+        return {digest(cell.source) for cell in self.blank.cells}
+
+    @cached_property
+    def blank_digests(self) -> dict[str, str]:
+        """For each question, the digest of its cell before the student fills it in."""
+        return {
+            question: digest(with_blanks(self.source.cells[position].source))
+            for question, position in self.sample.cells.items()
+        }
+
+    @cached_property
+    def version(self) -> str:
+        """Part of the stored format. One half names the statements, the other the code."""
+        cells = self.source.cells
+        statements = (
+            c.source for c in cells if c.cell_type != "code" and "solution" not in tags(c)
+        )
+        code = (cell.source for cell in cells if cell.cell_type == "code")
+        return f"{digest(*statements)[:6]}-{digest(*code)[:6]}"
+
+    @property
+    def description(self) -> str:
+        is_shipped = self.path in shipped().values()
+        name = f"le devoir fourni {self.path.stem}" if is_shipped else self.path.resolve()
+        return f"{name}, version {self.version}"
+
+    def place(self, position: int) -> str:
+        return f"{self.path.name}, cellule {position + 1}"
+
+    def _compile(self, position: int, code: str) -> CodeType:
+        try:
+            return compile(_DISPLAY_MAGIC.sub("", code), f"cellule {position + 1}", "exec")
+        except SyntaxError as error:
+            line = (error.text or "").strip()
+            cause = f"erreur de syntaxe dans « {line} »"
+            if line.startswith(("%", "!")):
+                cause = (
+                    f"« {line} » est une commande de Jupyter, que la correction ne peut pas "
+                    'exécuter. Retirez-la, ou placez-la dans une cellule tags=["illustration"]'
+                )
+            raise VarselError(f"{self.place(position)}, ligne {error.lineno} : {cause}.") from None
+
+    @cached_property
+    def _solution(self) -> dict[int, CodeType]:
+        return {
+            position: self._compile(position, cell.source)
+            for position, cell in enumerate(self.source.cells)
+            if cell.cell_type == "code" and "illustration" not in tags(cell)
+        }
 
     def key(self, student: str) -> Key:
         """Run the teacher's solution, never a student's code, on that student's data."""
-        key, namespace, cells = Key(student), {"__name__": "__main__"}, self._cells
+        key, cells = Key(student), self._solution
+        namespace = {"__name__": "__main__", "display": lambda *_, **__: None}
         token = COLLECTING.set(key)
         try:
             with redirect_stdout(StringIO()):
-                for cell in cells:
+                for position, cell in cells.items():
                     exec(cell, namespace)
+                    key.cells = dict.fromkeys(key.answers, position) | key.cells
         except Exception as error:
             frame = extract_tb(error.__traceback__)[1]
             raise VarselError(
@@ -84,37 +138,3 @@ class Homework:
     def sample(self) -> Key:
         """The name, questions and points, which are the same for everyone."""
         return self.key(TRIAL_NUMBERS[0])
-
-    def notebook(self) -> Any:
-        """The students' copy, once the source is known to be gradable and to leak nothing."""
-        keys = [self.key(number) for number in (*TRIAL_NUMBERS, TRIAL_NUMBERS[0])]
-        answers = [
-            [answer.read(answer.expected) for answer in key.answers.values()] for key in keys
-        ]
-        if answers[0] != answers[2]:
-            raise VarselError(
-                "Les réponses changent d'une exécution à l'autre : tirez tout au hasard "
-                "avec la graine .seed du devoir."
-            )
-        if answers[0] == answers[1]:
-            raise VarselError(
-                "Tous les étudiants auraient les mêmes réponses : tirez les données avec la "
-                "graine .seed du devoir."
-            )
-        notebook = student_notebook(self.path)
-        solved = {cell.id: cell.source for cell in solved_notebook(self.path).cells}
-        for cell in notebook.cells:
-            if cell.cell_type == "code" and ".mistake(" in cell.source:
-                raise VarselError(
-                    'Les appels à .mistake() vont dans une cellule marquée tags=["solution"].'
-                )
-            if (
-                cell.cell_type == "code"
-                and _ANSWER.search(cell.source)
-                and cell.source == solved[cell.id]
-            ):
-                raise VarselError(
-                    f"La cellule de la question {_ANSWER.findall(cell.source)[0]} n'a pas de bloc "
-                    "<solution> : sa réponse serait distribuée aux étudiants."
-                )
-        return notebook

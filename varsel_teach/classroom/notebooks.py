@@ -17,6 +17,7 @@ from varsel_teach.exercises.saved import MIME_TYPE
 from varsel_teach.exercises.sources import read_source, tags, with_blanks, with_solution
 
 WIDGET_MIME_TYPE = "application/vnd.jupyter.widget-view+json"
+RUNS_ON = "raises-exception"  # the tag with which an error does not stop "run all"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 # Progress bars come and go with the machine's load; threads only fight over small matrices.
 QUIET_ENVIRONMENT = {"TQDM_DISABLE": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -59,16 +60,17 @@ def solved_notebook(source: Path) -> Any:
     return generate(read_source(source), with_solution, keep_solutions=True)
 
 
-def execute(notebook: Any) -> Any:
+def execute(notebook: Any, folder: Path | None = None, allow_errors: bool = False) -> Any:
+    """In `folder`, or else in an empty one."""
     from nbclient import NotebookClient
 
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as empty:
         client = NotebookClient(
             notebook, timeout=300, record_timing=False, store_widget_state=False
         )
-        client.coalesce_streams = True
+        client.coalesce_streams, client.allow_errors = True, allow_errors
         client.extra_arguments = ["--log-level=ERROR", "--HistoryManager.enabled=False"]
-        return client.execute(cwd=folder, env=os.environ | QUIET_ENVIRONMENT)
+        return client.execute(cwd=str(folder or empty), env=os.environ | QUIET_ENVIRONMENT)
 
 
 def _smaller_png(encoded: str) -> str:

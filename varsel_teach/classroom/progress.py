@@ -8,6 +8,7 @@ from varsel_teach.errors import VarselError
 from varsel_teach.exercises.saved import saved_records
 from varsel_teach.exercises.sources import checked_exercises, lesson_sources, lesson_title
 from varsel_teach.resources import WELCOME
+from varsel_teach.writing import write_file
 
 
 @dataclass(frozen=True)
@@ -95,8 +96,5 @@ def show_on_welcome_page(folder: Path) -> None:
                 cell["outputs"] = [{"output_type": "display_data", "data": data, "metadata": {}}]
     except (ValueError, KeyError, TypeError):
         return  # damaged: a clean copy has been put aside
-    if json.dumps(notebook) == before:
-        return
-    draft = path.with_suffix(".tmp")
-    draft.write_text(json.dumps(notebook, ensure_ascii=False, indent=1), encoding="utf-8")
-    draft.replace(path)
+    if json.dumps(notebook) != before:
+        write_file(path, json.dumps(notebook, ensure_ascii=False, indent=1))

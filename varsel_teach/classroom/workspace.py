@@ -6,6 +6,7 @@ from typing import Any
 
 from varsel_teach.errors import VarselError
 from varsel_teach.resources import COURSE, DATASETS
+from varsel_teach.writing import write_file
 
 UPDATES = "nouvelles_versions"
 
@@ -23,8 +24,7 @@ def _is_outdated(copy: Path, lesson: Path) -> bool:
 
 def _copy_if_missing(original: Path, copy: Path) -> None:
     if not copy.exists():
-        copy.parent.mkdir(exist_ok=True)
-        copy.write_bytes(original.read_bytes())  # not the permissions of a read-only install
+        write_file(copy, original.read_bytes())  # not the permissions of a read-only install
 
 
 def prepare(folder: Path) -> list[str]:

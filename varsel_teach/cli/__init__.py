@@ -18,6 +18,9 @@ _SYSTEM_ERRORS = {
     errno.ENOTDIR: "n'est pas dans un dossier",
     errno.EISDIR: "est un dossier",
     errno.ENOSPC: "ne tient pas sur le disque",
+    errno.EDQUOT: "dépasse votre quota de disque",
+    errno.EFBIG: "dépasse la taille de fichier permise",
+    errno.EINVAL: "n'est pas un nom de fichier utilisable",
 }
 
 
@@ -50,7 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         message = str(error)
     except OSError as error:
         cause = _SYSTEM_ERRORS.get(error.errno or 0, f"est inaccessible ({error.strerror})")
-        message = f"« {error.filename} » {cause}."
+        message = f"« {error.filename} » {cause}." if error.filename else f"un fichier {cause}."
     except KeyboardInterrupt:
         message = "commande interrompue."
     else:

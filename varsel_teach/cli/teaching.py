@@ -1,21 +1,22 @@
 """The instructor's commands."""
 
+import sys
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
 from varsel_teach.cli.course import add_lessons
 from varsel_teach.errors import require_between, require_integer
+from varsel_teach.writing import write_file
 
 
 def slides(arguments: Namespace) -> None:
     from varsel_teach.classroom.build import chosen_lessons
     from varsel_teach.classroom.publishing.pdf import print_pdf
     from varsel_teach.classroom.publishing.slides import deck
-    from varsel_teach.display.pages import write_page
 
     for source in chosen_lessons(arguments.lessons):
-        path = write_page(arguments.output / f"{source.stem}.html", deck(source))
+        path = write_file(arguments.output / f"{source.stem}.html", deck(source))
         print(path)
         if arguments.pdf:
             print(print_pdf(deck(source, printed=True), path.with_suffix(".pdf")))
@@ -28,15 +29,14 @@ def site(arguments: Namespace) -> None:
 
 
 def quiz(arguments: Namespace) -> None:
-    from varsel_teach.backups import write_keeping
     from varsel_teach.classroom.build import chosen_lessons
     from varsel_teach.classroom.publishing.moodle_quiz import moodle_xml
 
-    print(write_keeping(arguments.output, moodle_xml(chosen_lessons(arguments.lessons))))
+    print(write_file(arguments.output, moodle_xml(chosen_lessons(arguments.lessons)), keep=True))
 
 
 def assign(arguments: Namespace) -> None:
-    from varsel_teach.backups import write_keeping
+    from varsel_teach.classroom.handout import checked_handout
     from varsel_teach.classroom.homework import Homework, shipped
     from varsel_teach.classroom.notebooks import to_text
 
@@ -46,27 +46,30 @@ def assign(arguments: Namespace) -> None:
     homework = Homework.find(arguments.assignment)
     target = arguments.output or Path(f"{homework.path.stem}.ipynb")
     target = target if target.suffix == ".ipynb" else target / f"{homework.path.stem}.ipynb"
-    print(write_keeping(target, to_text(homework.notebook()).encode()))
+    print(write_file(target, to_text(checked_handout(homework)), keep=True))
+    print(
+        f"Sujet : {homework.description}. Gardez cette source pour la correction.", file=sys.stderr
+    )
 
 
 def grade(arguments: Namespace) -> None:
-    from varsel_teach.classroom.grading.batch import grade_all, guess_homework
     from varsel_teach.classroom.grading.rerun import Limits
-    from varsel_teach.classroom.grading.results import write_results
-    from varsel_teach.classroom.grading.submissions import open_submissions
-    from varsel_teach.classroom.homework import Homework
+    from varsel_teach.classroom.grading.workflow import grade_class
 
     limits = Limits(
         require_between("--timeout", arguments.timeout, 1, 86_400),
         require_between("--memory", arguments.memory, 100, 10**6),
         require_integer("--jobs", arguments.jobs),
     )
-    output = arguments.output or Path(f"notes-{arguments.copies.resolve().stem}")
-    with open_submissions(arguments.copies, output) as submissions:
-        named = arguments.assignment
-        homework = Homework.find(named) if named else guess_homework(submissions)
-        copies = grade_all(submissions, homework, limits if arguments.rerun else None)
-    print(*write_results(copies, homework.sample, output, arguments.worksheet), sep="\n")
+    messages = grade_class(
+        arguments.copies,
+        arguments.output or Path(f"notes-{arguments.copies.resolve().stem}"),
+        arguments.assignment,
+        arguments.worksheet,
+        arguments.accept,
+        limits if arguments.rerun else None,
+    )
+    print(*messages, sep="\n")
 
 
 def add_output(parser: Any, default: str | None, meaning: str) -> None:
@@ -87,6 +90,13 @@ def _register_grade(commands: Any) -> None:
     add("copies", type=Path, metavar="COPIES", help="un dossier, ou l'archive zip de Moodle")
     add("--assignment", metavar="SUJET", help="la source .py du devoir (inutile s'il est fourni)")
     add("--worksheet", type=Path, metavar="CSV", help="le formulaire d'évaluation de Moodle")
+    add(
+        "--accept",
+        action="append",
+        default=[],
+        metavar="VERSION",
+        help="corrige aussi les copies de cette version du sujet, si vous l'avez modifié depuis",
+    )
     add_output(parser, None, "le dossier des résultats (par défaut notes-COPIES)")
     add(
         "--run",

@@ -2,7 +2,6 @@
 
 from html import escape
 from importlib.resources import files
-from pathlib import Path
 
 from varsel_teach.display.document import CSS
 
@@ -20,9 +19,3 @@ def page(title: str, body: str, css: str | None = None) -> str:
         f'<link rel="icon" href="data:,"><title>{escape(title)}</title><style>{style}</style>'
         f"</head><body>{body}</body></html>"
     )
-
-
-def write_page(path: Path, html: str) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(html, encoding="utf-8", errors="replace")
-    return path

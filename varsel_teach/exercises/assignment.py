@@ -16,6 +16,7 @@ import pandas as pd
 
 from varsel_teach.display.document import Document, Paragraph
 from varsel_teach.errors import VarselError, require_between, require_choice
+from varsel_teach.exercises import sitting
 from varsel_teach.exercises.answer import Answer, is_blank
 from varsel_teach.exercises.function import Function
 from varsel_teach.exercises.numeric import RELATIVE_TOLERANCE, Number, Numbers
@@ -44,6 +45,7 @@ class Key:
     digest: float = 0.0
     answers: dict[str, Answer] = field(default_factory=dict)
     points: dict[str, float] = field(default_factory=dict)
+    cells: dict[str, int] = field(default_factory=dict)  # where the source asks each question
 
 
 COLLECTING: ContextVar[Key | None] = ContextVar("key", default=None)
@@ -71,6 +73,7 @@ class Assignment:
         if self._key:
             self._key.name = name
         else:
+            self._sitting = sitting.begin(name, self.student)
             text = f"Numéro d'étudiant : {self.student}. Vos données vous sont propres."
             greeting = (
                 Paragraph(text, "box") if self.student else Paragraph(_NO_NUMBER, "box wrong")
@@ -115,8 +118,10 @@ class Assignment:
             question=question,
             tried=reading.status != "untried",
             answer=reading.data,
+            code=sitting.running_code(),
         )
         role = reading.status or ("recorded" if self.student else "wrong")
+        self._sitting.note(question, role)
         show(bundle(Document(Paragraph(text, f"box {role}")), record))
 
     def number(
@@ -170,6 +175,10 @@ class Assignment:
         returns: str = "number",
     ) -> None:
         """Une fonction, dont on enregistre les résultats sur les arguments de `cases`."""
+        if any(argument is ... for case in cases for argument in case):
+            raise VarselError(
+                f"Les essais (cases) de la question {question} utilisent une réponse encore vide."
+            )
         result = _RETURNS[require_choice("returns", returns, _RETURNS)]
         self._record(
             question,

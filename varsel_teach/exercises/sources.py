@@ -1,6 +1,8 @@
 """Lesson sources: jupytext files whose solutions are marked in place."""
 
+import ast
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +15,17 @@ _CHECK = re.compile(r'exercise\("([\d.]+)"\)\.check\(')
 
 def read_source(path: Path) -> Any:
     import jupytext
+    from nbformat import ValidationError
 
     from varsel_teach.data.text import read_text
 
-    return jupytext.reads(read_text(path).replace("\r\n", "\n"), fmt="py:percent")
+    try:
+        return jupytext.reads(read_text(path).replace("\r\n", "\n"), fmt="py:percent")
+    except ValidationError as error:
+        raise VarselError(
+            f"{path.name} : « {error.instance} » est mal écrit dans l'en-tête d'une cellule. Les "
+            'étiquettes forment une liste : # %% tags=["solution"].'
+        ) from None
 
 
 def lesson_sources() -> list[Path]:
@@ -35,16 +44,55 @@ def with_solution(code: str) -> str:
     return _BLOCK.sub(r"\2", code).rstrip("\n")
 
 
+def _parsed(code: str) -> ast.Module:
+    """Magic commands, which are not Python, set and read no name."""
+    return ast.parse(re.sub(r"(?m)^( *)[%!][A-Za-z].*", r"\1pass", code))
+
+
+def _names(nodes: Iterable[ast.AST]) -> list[str]:
+    """The bare names among these expressions, and in their lists, tuples and dictionaries."""
+    names = []
+    for node in nodes:
+        if isinstance(node, ast.Name):
+            names.append(node.id)
+        elif isinstance(node, ast.List | ast.Tuple | ast.Set | ast.Dict):
+            names += _names(node.values if isinstance(node, ast.Dict) else node.elts)
+    return names
+
+
+def _answer_names(block: str, sequel: str) -> list[str]:
+    """The names that a block sets and that its cell then hands in; failing that, the last set."""
+    assigned = []
+    for statement in _parsed(block).body:
+        if isinstance(statement, ast.Assign):
+            assigned += _names(statement.targets)
+        elif isinstance(statement, ast.AnnAssign):
+            assigned += _names([statement.target])
+    if not assigned:
+        raise VarselError("Un bloc <solution> doit se terminer par « nom = réponse ».")
+    statements = (node.value for node in _parsed(sequel).body if isinstance(node, ast.Expr))
+    handed_in = [
+        name
+        for call in statements
+        if isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute)
+        for name in _names([*call.args, *(k.value for k in call.keywords if k.arg == "value")])
+    ]
+    return [name for name in dict.fromkeys(assigned) if name in handed_in] or assigned[-1:]
+
+
 def with_blanks(code: str) -> str:
-    """A block becomes `...` in a function; elsewhere `name = ...`, for the last name it sets."""
+    """A block becomes `...` in a function; elsewhere `name = ...`, for each answer that it sets."""
 
     def blank(block: re.Match[str]) -> str:
         if block[1]:
             return f"{block[1]}...\n"
-        names = re.findall(r"^(\w+) = ", block[2], re.MULTILINE)
-        if not names:
-            raise VarselError("Un bloc <solution> doit se terminer par « nom = réponse ».")
-        return f"{names[-1]} = ...\n"
+        try:
+            names = _answer_names(block[2], with_solution(code[block.end() :]))
+        except SyntaxError:
+            raise VarselError(
+                "Un bloc <solution> doit contenir des instructions Python entières."
+            ) from None
+        return "".join(f"{name} = ...\n" for name in names)
 
     blanked = _BLOCK.sub(blank, code).rstrip("\n")
     if re.search(r"#\s*</?\s*solution", blanked, re.IGNORECASE):

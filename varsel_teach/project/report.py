@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from varsel_teach.backups import write_keeping
 from varsel_teach.display import fit as fit_views
 from varsel_teach.display.correlations import corrplot
 from varsel_teach.display.document import Block, Document, Paragraph, notes
@@ -25,6 +24,7 @@ from varsel_teach.project.analysis import METHOD_NAMES, Analysis
 from varsel_teach.project.snippets import python_code, r_code
 from varsel_teach.selection.path import StepPath
 from varsel_teach.widgets.step_through import StepThrough
+from varsel_teach.writing import write_file
 
 MAX_CORRELATED = 15
 AFTER_SELECTION = (
@@ -231,4 +231,4 @@ def save(analysis: Analysis, path: Path) -> Path:
         )
     title = f"Sélection de variables pour {analysis.design.formula.response.label}"
     html = page(title, f"<h1>{escape(title)}</h1>{summary(analysis).html()}")
-    return write_keeping(path, html.encode())
+    return write_file(path, html, keep=True)

@@ -7,13 +7,13 @@ import ipywidgets as widgets
 import pandas as pd
 from pandas.api import types
 
-from varsel_teach.backups import write_keeping
 from varsel_teach.data.bundled import load_data
 from varsel_teach.data.reading import read_table
 from varsel_teach.display.document import Document, Paragraph, notes, title
 from varsel_teach.display.tables import Table
 from varsel_teach.errors import VarselError, counted
 from varsel_teach.widgets.base import Explorer, menu, row
+from varsel_teach.writing import write_file
 
 CHOICE_FILE = ".choix"  # holds the chosen file's name
 EXAMPLE = ""  # the one name that no file can have
@@ -111,8 +111,7 @@ class FileUpload(Explorer):
     def _choose(self, _: object = None) -> None:
         self._failure = ""
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            (self.folder / CHOICE_FILE).write_text(self.choice.value or EXAMPLE, "utf-8")
+            write_file(self.folder / CHOICE_FILE, self.choice.value or EXAMPLE)
         except OSError:
             self._fail("votre choix")
 
@@ -131,7 +130,7 @@ class FileUpload(Explorer):
         with self.batch():
             self.uploader.value = ()  # or the same file, sent again, would be no change
             try:
-                write_keeping(self.folder / name, bytes(file["content"]))
+                write_file(self.folder / name, bytes(file["content"]), keep=True)
             except OSError:
                 self._fail(f"« {name} »")
                 return

@@ -1,17 +1,23 @@
-"""Grading a whole class. One bad copy gets its reason and no mark; the others go on."""
+"""Marking a whole class. One bad copy gets its reason and no mark; the others go on."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from threading import Event
 
-from varsel_teach.classroom.grading.marking import GradedCopy, Records, mark_copy
+from varsel_teach.classroom.grading.marking import RECOVERY, mark_copy, require_assignment
+from varsel_teach.classroom.grading.marks import GradedCopy, Mark, shown
+from varsel_teach.classroom.grading.provenance import mismatch, other_version
 from varsel_teach.classroom.grading.rerun import Limits, rerun
 from varsel_teach.classroom.grading.submissions import Submission
 from varsel_teach.classroom.homework import Homework, shipped
 from varsel_teach.errors import VarselError, quoted
-from varsel_teach.exercises.saved import saved_records
+from varsel_teach.exercises.saved import SavedNotebook, digest, read_notebook
 from varsel_teach.progress_bar import with_progress
+
+Runs = dict[str, SavedNotebook]  # re-executed copies, by the digest of their files
 
 
 def guess_homework(submissions: list[Submission]) -> Homework:
@@ -19,10 +25,9 @@ def guess_homework(submissions: list[Submission]) -> Homework:
     names: Counter[str] = Counter()
     for submission in submissions:
         with suppress(VarselError):
-            records = saved_records(submission.notebook())
-            names.update(
-                {str(record["assignment"]) for record in records if "assignment" in record}
-            )
+            notebook = read_notebook(submission.notebook())
+            claims = [notebook.stamps, *notebook.records]
+            names.update({str(claim["assignment"]) for claim in claims if "assignment" in claim})
     if not names or (name := names.most_common(1)[0][0]) not in shipped():
         raise VarselError(
             "Ces copies ne désignent pas un devoir fourni : donnez le sujet avec --assignment."
@@ -30,49 +35,80 @@ def guess_homework(submissions: list[Submission]) -> Homework:
     return Homework(shipped()[name])
 
 
-def _grade(
-    submission: Submission, homework: Homework, records: Records | VarselError
-) -> GradedCopy:
-    copy = GradedCopy(submission)
+def rerun_all(submissions: list[Submission], limits: Limits) -> list[SavedNotebook | str]:
+    """Each copy with fresh outputs, or why it could not run."""
+    stop = Event()
+
+    def attempt(submission: Submission) -> SavedNotebook | str:
+        try:
+            read_notebook(content := submission.notebook())
+            return read_notebook(rerun(content, limits, stop))
+        except VarselError as error:
+            return str(error)
+
+    with ThreadPoolExecutor(limits.jobs) as pool:
+        try:
+            runs = pool.map(attempt, submissions)
+            return list(with_progress(runs, "Exécutions", len(submissions)))
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+
+
+def _marked(copy: GradedCopy, notebook: SavedNotebook, homework: Homework) -> GradedCopy:
     try:
-        if isinstance(records, VarselError):
-            raise records
-        mark_copy(copy, records, homework)
+        mark_copy(copy, notebook, homework)
     except VarselError as error:
-        copy.remarks.append(str(error))
+        copy.refusal = str(error)
     return copy
 
 
-def _records(
-    submission: Submission, limits: Limits | None = None, stop: Event | None = None
-) -> Records | VarselError:
-    try:
-        content = submission.notebook()
-        records = saved_records(content)
-        return saved_records(rerun(content, limits, stop)) if limits and stop else records
-    except VarselError as error:
-        return error
-
-
-def _confirm(saved: GradedCopy, fresh: GradedCopy) -> GradedCopy:
-    """Recorded answers stand; the run supplies those that are missing and questions the others."""
-    if not fresh.marks:
-        saved.remarks = list(dict.fromkeys(fresh.remarks + (saved.remarks if saved.marks else [])))
+def _confirmed(saved: Mark, fresh: Mark, same_student: bool) -> Mark:
+    """A recorded answer stands; the run supplies one that is missing, and questions the others."""
+    if same_student and (saved.doubt or saved.given is None):
+        return replace(fresh, evidence=saved.evidence)
+    same_text = not saved.is_open or saved.given == fresh.given
+    if same_student and saved.earned == fresh.earned and same_text:
         return saved
+    doubt = "Réexécuté, le code ne redonne pas la réponse enregistrée."
+    evidence = digest(saved.evidence, shown(fresh.given)) if not same_text else saved.evidence
+    return replace(saved, earned=None, doubt=doubt, evidence=evidence)
+
+
+def _with_run(saved: GradedCopy, fresh: GradedCopy) -> GradedCopy:
     if not saved.marks:
-        return fresh
-    differing = []
-    for question, mark in saved.marks.items():
-        again = fresh.marks[question]
-        if mark.given is None and saved.student == fresh.student:
-            saved.marks[question] = again
-        elif mark.earned != again.earned or saved.student != fresh.student:
-            differing.append(question)
-    if differing:
-        saved.remarks.append(
-            f"Réexécuté, le code ne redonne pas la réponse enregistrée : {quoted(differing)}."
-        )
+        saved = fresh
+    elif fresh.marks:
+        same_student = saved.student == fresh.student
+        saved.marks = {
+            q: _confirmed(m, fresh.marks[q], same_student) for q, m in saved.marks.items()
+        }
+    else:
+        saved.doubts.append("Réexécutée, la copie ne redonne aucune de ses réponses.")
+    tried = "la réexécution n'y change rien."
+    saved.refusal = saved.refusal.replace(RECOVERY, tried)
+    for mark in saved.marks.values():
+        mark.doubt = mark.doubt.replace(RECOVERY, tried)
     return saved
+
+
+def _grade(
+    submission: Submission, homework: Homework, accepted: Collection[str], runs: Runs
+) -> GradedCopy:
+    try:
+        notebook = read_notebook(submission.notebook())
+        require_assignment(notebook, homework.sample.name)
+    except VarselError as error:
+        return GradedCopy(submission, refusal=str(error))
+    version = other_version(notebook, homework)
+    if version and version not in accepted:
+        return GradedCopy(submission, version=version, refusal=mismatch(version, homework))
+    copy = _marked(GradedCopy(submission, version=version), notebook, homework)
+    if run := runs.get(submission.digest):
+        copy = _with_run(copy, _marked(GradedCopy(submission, version=version), run, homework))
+    if failed := [q for q, mark in copy.marks.items() if mark.crashed]:
+        copy.remarks.append(f"Zéro pour un code qui s'arrête sur une erreur : {quoted(failed)}.")
+    return copy
 
 
 def shared_numbers(copies: list[GradedCopy]) -> dict[str, list[GradedCopy]]:
@@ -83,27 +119,14 @@ def shared_numbers(copies: list[GradedCopy]) -> dict[str, list[GradedCopy]]:
 
 
 def grade_all(
-    submissions: list[Submission], homework: Homework, limits: Limits | None = None
+    submissions: list[Submission], homework: Homework, accepted: Collection[str], runs: Runs
 ) -> list[GradedCopy]:
-    """With `limits`, the copies are also re-executed."""
-    homework.sample  # noqa: B018 (a broken source fails once, not once per copy)
     copies = [
-        _grade(one, homework, _records(one))
-        for one in with_progress(submissions, "Copies", len(submissions))
+        _grade(submission, homework, accepted, runs)
+        for submission in with_progress(submissions, "Copies", len(submissions))
     ]
-    if limits:
-        stop = Event()
-        with ThreadPoolExecutor(limits.jobs) as pool:
-            try:
-                runs = pool.map(lambda one: _records(one, limits, stop), submissions)
-                for index, records in enumerate(with_progress(runs, "Exécutions", len(copies))):
-                    copies[index] = _confirm(
-                        copies[index], _grade(submissions[index], homework, records)
-                    )
-            finally:
-                stop.set()
-                pool.shutdown(cancel_futures=True)
     for group in shared_numbers(copies).values():
         for copy in group:
-            copy.remarks.append("Une autre copie porte le même numéro d'étudiant.")
+            others = quoted(other.submission.label for other in group if other is not copy)
+            copy.doubts.append(f"Le même numéro d'étudiant figure dans {others}.")
     return copies

@@ -1,5 +1,6 @@
 """The pages of grading: each student's feedback, and the class report."""
 
+import re
 from collections import Counter
 from html import escape
 
@@ -7,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from varsel_teach.classroom.grading.batch import shared_numbers
-from varsel_teach.classroom.grading.marking import OUT_OF, GradedCopy, Mark, french
+from varsel_teach.classroom.grading.marks import OUT_OF, GradedCopy, Mark, french, shown
 from varsel_teach.display.pages import page
 from varsel_teach.display.svg import Chart, ticks
 from varsel_teach.display.tables import Table
@@ -21,45 +22,52 @@ def _table(rows: list[tuple[object, ...]], *columns: str) -> str:
     return f'<div class="vt">{Table(pd.DataFrame(rows, columns=columns), index=None).html()}</div>'
 
 
-def _shown(given: object) -> str:
-    if isinstance(given, list):
-        return (
-            ", ".join(f"({_shown(v)})" if isinstance(v, list) else _shown(v) for v in given[:40])
-            or "liste vide"
-        )
-    return (
-        "" if given is None else f"{given:.6g}" if isinstance(given, float) else str(given)[:5000]
-    )
-
-
 def _quotation(label: str, mark: Mark) -> str:
-    text = escape(_shown(mark.given))
+    text = escape(shown(mark.given))
     return f'<p><b>{escape(label)}</b></p><blockquote class="answer">{text}</blockquote>'
 
 
 def feedback_page(copy: GradedCopy, name: str) -> str:
     heading = f"{name} : {copy.submission.name}"
-    body = f"<h1>{escape(heading)}</h1>"
-    if copy.marks:
-        written = {q: mark for q, mark in copy.marks.items() if mark.is_open and mark.given}
-        rows: list[tuple[object, ...]] = [
-            (
-                question,
-                mark.score.replace(" ", "\N{NO-BREAK SPACE}"),
-                "ci-dessous" if question in written else _shown(mark.given),
-                mark.explanation,
-            )
-            for question, mark in copy.marks.items()
-        ]
-        body += (
-            f"<p><b>{escape(copy.feedback()[0])}</b> Numéro d'étudiant : "
-            f"{escape(copy.student)}.</p>"
+    student = f" Numéro d'étudiant : {copy.student}." * bool(copy.student)
+    body = f"<h1>{escape(heading)}</h1><p><b>{escape(copy.headline)}</b>{escape(student)}</p>"
+    lines = copy.preamble if copy.marks or copy.is_final else [copy.refusal]
+    body += "".join(f'<p class="answer">{escape(line)}</p>' for line in lines)
+    marks = copy.detailed_marks
+    written = {question: mark for question, mark in marks.items() if mark.is_open and mark.given}
+    rows: list[tuple[object, ...]] = [
+        (
+            question,
+            mark.score.replace(" ", "\N{NO-BREAK SPACE}"),
+            "ci-dessous" if question in written else shown(mark.given),
+            mark.explanation,
         )
+        for question, mark in marks.items()
+    ]
+    if rows:
         body += _table(rows, "Question", "Points", "Votre réponse", "Commentaire")
-        body += "".join(_quotation(f"Question {q}", mark) for q, mark in written.items())
-    else:
-        body += f"<p>Cette copie n'a pas pu être notée. {escape(' '.join(copy.remarks))}</p>"
+    body += "".join(_quotation(f"Question {q}", mark) for q, mark in written.items())
     return page(heading, body)
+
+
+def page_name(name: str, participant: str = "") -> str:
+    name = re.sub(r"[^\w' -]", "_", name.removesuffix(".ipynb"))[:80]
+    if not participant:
+        return f"{name}_retour"
+    # Moodle reads the page's recipient after the first underscore.
+    return f"{name.replace('_', ' ')}_{participant}_assignsubmission_file_retour"
+
+
+def feedback_pages(copies: list[GradedCopy], assignment: str) -> dict[str, str]:
+    """Their names mean nothing to Moodle, which would take a group's number for a student's."""
+    taken: Counter[str] = Counter()
+    pages = {}
+    for copy in copies:
+        name = page_name(copy.submission.name)
+        taken[name.casefold()] += 1
+        suffix = str(taken[name.casefold()]) * (taken[name.casefold()] > 1)
+        pages[f"{name}{suffix}.html"] = feedback_page(copy, assignment)
+    return pages
 
 
 def _histogram(grades: list[float]) -> str:
@@ -81,16 +89,16 @@ def _histogram(grades: list[float]) -> str:
     return f'<div class="vt">{chart.html()}</div>'
 
 
-def class_report(copies: list[GradedCopy], key: Key) -> str:
+def class_report(copies: list[GradedCopy], key: Key, provenance: list[str]) -> str:
     graded = [copy for copy in copies if copy.marks]
-    grades = [copy.grade for copy in graded if copy.grade is not None]
+    grades = [copy.grade for copy in copies if copy.grade is not None]
     heading = f"{key.name} : bilan de la classe"
-    body = (
-        f"<h1>{escape(heading)}</h1><p>{counted(len(grades), 'copie notée')} sur {len(copies)}.</p>"
-    )
+    final = counted(sum(copy.is_final for copy in copies), "note définitive")
+    body = f"<h1>{escape(heading)}</h1><p>{final} sur {len(copies)}. "
+    body += f"{escape(' '.join(provenance))}</p>"
     if grades:
         mean, median = (french(round(float(f(grades)), 2)) for f in (np.mean, np.median))
-        pending = sum(copy.provisional for copy in graded)
+        pending = sum(copy.grade is not None and not copy.is_final for copy in copies)
         caveat = f", avec {counted(pending, 'note provisoire')}" * bool(pending)
         body += f"<p>Moyenne : {mean} ; médiane : {median}{caveat}.</p>{_histogram(grades)}"
     success: list[tuple[object, ...]] = []
@@ -114,6 +122,12 @@ def class_report(copies: list[GradedCopy], key: Key) -> str:
         if mark.judgement.recognised
     )
     sections = {
+        "Copies à regarder": _table(
+            [(c.submission.label, c.state, c.notices) for c in copies if c.notices],
+            "Copie",
+            "État",
+            "Cause",
+        ),
         "Réussite par question": _table(success, "Question", "Points", "Réussite", "Sans réponse"),
         "Erreurs reconnues les plus fréquentes": _table(
             [(*mistake, count) for mistake, count in mistakes.most_common(12)],
@@ -128,12 +142,6 @@ def class_report(copies: list[GradedCopy], key: Key) -> str:
             ],
             "Numéro",
             "Copies",
-        ),
-        "Copies à regarder": _table(
-            [(c.submission.label, c.state, " ".join(c.remarks)) for c in copies if c.remarks],
-            "Copie",
-            "État",
-            "Cause",
         ),
     }
     for question in key.points:

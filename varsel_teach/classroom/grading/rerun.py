@@ -15,6 +15,7 @@ import psutil
 from varsel_teach.classroom.grading.submissions import MAX_COPY_BYTES
 from varsel_teach.classroom.notebooks import QUIET_ENVIRONMENT
 from varsel_teach.errors import VarselError
+from varsel_teach.writing import write_file
 
 MARKER = "VARSEL_RUN"  # inherited by whatever the copy starts, even once detached
 
@@ -50,7 +51,7 @@ def rerun(content: bytes, limits: Limits, stop: Event) -> bytes:
     """The notebook with fresh outputs."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         copy, result = Path(folder, "copie.ipynb"), Path(folder, "resultat.ipynb")
-        copy.write_bytes(content)
+        write_file(copy, content)
         scratch = dict.fromkeys((MARKER, "TMPDIR", "TEMP", "JUPYTER_RUNTIME_DIR"), folder)
         worker = psutil.Popen(
             [sys.executable, "-m", "varsel_teach.classroom.grading.worker", copy, result],

@@ -4,12 +4,14 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
+from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile
 
 from varsel_teach.errors import VarselError, quoted
@@ -18,7 +20,8 @@ from varsel_teach.exercises.verbal import fold
 MAX_FILES = 5_000
 MAX_COPY_BYTES = 25 * 10**6
 MAX_ARCHIVE_BYTES = 2 * 10**9  # once decompressed
-_MOODLE = re.compile(r"(.*)_(\d+)_assignsubmission_[a-z]+")
+_UNREADABLE = (OSError, BadZipFile, zlib.error, EOFError, RuntimeError)
+_MOODLE = re.compile(r"(.*?)(?:_(\d+))?_assignsubmission_[a-z]+")
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,9 @@ class File:
 @dataclass(frozen=True)
 class Submission:
     name: str
-    participant: str  # Moodle's identifier, which is not the student number
+    participant: str  # Moodle's number for the student or their group; not the student number
     files: list[File]
+    digest: str = ""  # of the files' contents
 
     @property
     def label(self) -> str:
@@ -55,11 +59,19 @@ def _read(file: File) -> bytes:
     try:
         with file.open() as stream:
             content = stream.read(MAX_COPY_BYTES + 1)
-    except (OSError, BadZipFile, zlib.error, EOFError, RuntimeError):
+    except _UNREADABLE:
         raise VarselError("Le fichier est illisible, abîmé ou chiffré.") from None
     if len(content) > MAX_COPY_BYTES:
         raise VarselError(f"Le notebook dépasse la limite de {MAX_COPY_BYTES // 10**6} Mo.")
     return content
+
+
+def _digest(files: list[File]) -> str:
+    digests = set()
+    for file in files:
+        with suppress(*_UNREADABLE), file.open() as stream:
+            digests.add(sha256(stream.read(MAX_COPY_BYTES)).digest())
+    return sha256(b"".join(sorted(digests))).hexdigest()
 
 
 def _group(files: list[File]) -> list[Submission]:
@@ -70,15 +82,16 @@ def _group(files: list[File]) -> list[Submission]:
     # Zipping a folder of copies wraps them all in that folder.
     wrapped = len({file.parts[0] for file in files}) == 1 and all(len(f.parts) > 1 for f in files)
     groups = defaultdict(list)
+    names: dict[str, str] = {}  # one for each of Moodle's numbers
     for file in files:
-        if moodle := next(filter(None, map(_MOODLE.match, file.parts)), None):
-            groups[moodle[1], moodle[2]].append(file)
-        else:
-            groups[file.parts[wrapped], ""].append(file)
+        moodle = next(filter(None, map(_MOODLE.match, file.parts)), None)
+        name, participant = moodle.groups("") if moodle else (file.parts[wrapped], "")
+        name = normalize("NFC", name)  # macOS writes accents apart from their letters
+        groups[names.setdefault(participant or name, name), participant].append(file)
     if not groups:
         raise VarselError("Il n'y a aucune copie à cet endroit.")
     return [
-        Submission(name, participant, group)
+        Submission(name, participant, group, _digest(group))
         for (name, participant), group in sorted(
             groups.items(), key=lambda item: (fold(item[0][0]), item[0])
         )

@@ -6,8 +6,8 @@ import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from varsel_teach.display.pages import write_page
 from varsel_teach.errors import VarselError
+from varsel_teach.writing import write_file
 
 BROWSERS = (
     "chromium",
@@ -44,7 +44,7 @@ def print_pdf(html: str, target: Path) -> Path:
         command = [browser, "--headless", *QUIET_OPTIONS, "--no-pdf-header-footer"]
         command += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
         command += [f"--user-data-dir={folder}", f"--print-to-pdf={printed}"]
-        command.append(write_page(Path(folder, "page.html"), html).as_uri())
+        command.append(write_file(Path(folder, "page.html"), html).as_uri())
         try:
             subprocess.run(command, capture_output=True, timeout=180, check=True)
             content = printed.read_bytes()
@@ -52,5 +52,4 @@ def print_pdf(html: str, target: Path) -> Path:
             raise VarselError(
                 f"Le navigateur {browser} n'a pas pu imprimer {target.name}."
             ) from None
-    target.write_bytes(content)
-    return target
+    return write_file(target, content)

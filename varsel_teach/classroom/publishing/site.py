@@ -10,11 +10,12 @@ import nbformat
 
 from varsel_teach.classroom.build import corrige_path, student_path
 from varsel_teach.classroom.publishing import markup
-from varsel_teach.display.pages import asset, page, write_page
+from varsel_teach.display.pages import asset, page
 from varsel_teach.display.typography import with_french_spacing
 from varsel_teach.exercises.bank import load_bank
 from varsel_teach.exercises.sources import checked_exercises, lesson_sources, lesson_title, tags
 from varsel_teach.resources import COURSE, WELCOME
+from varsel_teach.writing import write_file
 
 ANNEXES = {"glossaire": "Glossaire", "fiche": "Fiche de synthèse", "r_python": "R ↔ Python"}
 
@@ -88,5 +89,5 @@ def write_site(folder: Path) -> Path:
     menu, css = _links({"index": "Sommaire"} | ANNEXES), asset("page.css") + markup.CODE_CSS
     for name, (title, body) in pages.items():
         linked = re.sub(r'(href="\w+)\.ipynb', r"\1.html", body)
-        write_page(folder / f"{name}.html", page(title, f"{menu}<main>{linked}</main>", css))
+        write_file(folder / f"{name}.html", page(title, f"{menu}<main>{linked}</main>", css))
     return folder / "index.html"

@@ -20,6 +20,7 @@ from varsel_teach.selection.contest import run_contest
 from varsel_teach.selection.folds import units_of
 from varsel_teach.selection.resampling import selection_frequency
 from varsel_teach.selection.stepwise import step
+from varsel_teach.writing import write_file
 
 bank = Bank()
 
@@ -44,7 +45,7 @@ F;8,2;14
 def mean_rain() -> Number:
     with TemporaryDirectory() as folder:
         path = Path(folder, "pluie.csv")
-        path.write_text(_READINGS, encoding="utf-8")
+        write_file(path, _READINGS)
         coded = read_table(path, skip_rows=[2], na_values=["panne"])
         clean = read_table(path, skip_rows=[2], na_values=["panne", -999])
     rain = clean["pluie"]
