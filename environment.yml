@@ -1,4 +1,4 @@
-# From this folder: conda env create -f environment.yml && conda activate varsel && varsel lab
+# From this folder: conda env create -f environment.yml, conda activate varsel, then varsel lab
 name: varsel
 channels:
   - conda-forge
@@ -8,8 +8,8 @@ dependencies:
   - jupyterlab>=4.3
   - ipywidgets>=8.1
   - matplotlib-base>=3.9
-  - statsmodels>=0.14.5
-  - formulaic>=1.1
+  - statsmodels>=0.14.6
+  - formulaic>=1.2.1
   - numba>=0.61
   - pytest
   - nbval

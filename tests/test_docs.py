@@ -66,5 +66,5 @@ def test_every_function_and_data_set_is_documented():
 
 
 def test_ci_runs_the_readme_test_command():
-    (command,) = [line for line in "".join(blocks(PAGES[0], "sh")).splitlines() if "pytest" in line]
+    (command,) = [line for line in "".join(blocks(PAGES[0], "sh")).splitlines() if " test" in line]
     assert command.partition("#")[0].strip() in (ROOT / ".ci" / "run").read_text()

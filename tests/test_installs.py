@@ -3,27 +3,33 @@
 They download packages and take minutes each, so the default run only checks that none is missing.
 """
 
+import ast
 import os
 import re
 import shutil
 import signal
 import socket
 import subprocess
+import sys
 import time
+import tomllib
 from contextlib import contextmanager, suppress
+from importlib.metadata import packages_distributions
 from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
 
+import lancer
 from tests.browser.support import chromium
 
 ROOT = Path(__file__).parents[1]
 PYTHONS = ("3.11", "3.15")
 FROM_CLONE = {
-    "uv": ["pip install uv && uv run varsel lab"],
+    "launcher": ["python3 lancer.py"],
+    "uv": ["uv run varsel lab"],
     "pip": ["pip install ."],
-    "wheel": ["uv build --wheel", "pip install dist/*.whl"],
+    "wheel": ["uv build --wheel", "pip install --find-links dist varsel-teach"],
     "git": ['pip install "git+file://$PWD"'],
 }
 OTHER_PYTHON = "uv run --python 3.14 varsel lab"
@@ -41,7 +47,8 @@ CONTRIBUTING = [
 BENCHMARKS = "uv run --with nbgrader --with mlxtend --with distributed python -m benchmarks"
 # Running these is running the tests.
 SUITES = [
-    "pip install uv && uv run pytest",
+    "python3 lancer.py test",
+    "uv run pytest -m with_office",
     "uv run pytest",
     "uv run pytest -m with_r",
     "uv run pytest -m install",
@@ -108,6 +115,10 @@ class Machine:
         # Or the guides' commands would install into the machine's own Python.
         assert self.run("command -v pip").strip() == str(self.folder / "env" / "bin" / "pip")
 
+    def without_uv(self):
+        folders = self.env["PATH"].split(os.pathsep)
+        self.env["PATH"] = os.pathsep.join(f for f in folders if not shutil.which("uv", path=f))
+
     @contextmanager
     def serving(self, command):
         server = subprocess.Popen(
@@ -158,9 +169,9 @@ def machine(tmp_path):
 @pytest.mark.parametrize("route", FROM_CLONE)
 def test_install_from_a_clone(machine, route, version):
     machine.install_python(version)
-    if route == "uv":
+    if route in ("launcher", "uv"):
         machine.env["UV_PYTHON"] = str(machine.folder / "env" / "bin" / "python")
-        machine.check_lab(*FROM_CLONE[route])
+        machine.check_lab(FROM_CLONE[route][0].replace("lancer.py", "lancer.py lab"))
         machine.check_lesson("clone/.venv/bin/python", version, machine.clone)
     else:
         machine.run(*FROM_CLONE[route])
@@ -228,3 +239,81 @@ def test_benchmarks_agree_with_r(machine):
     table = machine.run(f"{BENCHMARKS} subsets scaling")
     assert "identique" in table
     assert "DIFFÉRENT" not in table
+
+
+@pytest.mark.install
+def test_launcher_needs_only_the_systems_managed_python(machine):
+    assert list(Path("/usr/lib").glob("python3*/EXTERNALLY-MANAGED"))
+    machine.without_uv()
+    machine.check_lab("/usr/bin/python3 lancer.py lab")
+    assert " passed" in machine.run("/usr/bin/python3 lancer.py test tests/test_writing.py")
+    assert (machine.clone / ".uv" / "bin" / "uv").exists()
+    assert machine.run("git status --porcelain") == ""
+
+
+@pytest.mark.install
+def test_the_lowest_versions_pass_the_tests(machine):
+    machine.run(
+        "uv venv -q --python 3.11",
+        "uv pip install -q --resolution lowest-direct -e .",
+        "uv pip install -q pytest pytest-xdist nbval openpyxl playwright",
+        # Not the corrigés, whose outputs are those of the locked versions.
+        ".venv/bin/pytest -q tests",
+    )
+
+
+@pytest.mark.install
+@pytest.mark.parametrize(
+    ("platform", "version"),
+    [
+        *((p, v) for p in ("windows", "aarch64-apple-darwin") for v in ("3.11", "3.14")),
+        ("x86_64-apple-darwin", "3.12"),
+    ],
+)
+def test_other_systems_need_no_compiler(machine, platform, version):
+    target = f"--python-platform {platform} --python-version {version} --only-binary :all:"
+    machine.run(
+        "uv export -q --locked --no-emit-project -o locked.txt",
+        f"uv pip install -q --dry-run --target nowhere {target} -r locked.txt",
+        f"uv pip compile -q {target} pyproject.toml",
+    )
+
+
+def test_launcher_asks_for_a_python_that_has_wheels():
+    assert lancer.python_options((3, 14), "darwin", "x86_64") == ["--python", "3.12"]
+    assert lancer.python_options((3, 15), "win32", "AMD64") == ["--python", "3.14"]
+    assert lancer.python_options((3, 14), "darwin", "arm64") == []
+
+
+def test_dependencies_are_those_that_the_code_imports():
+    imported = set()
+    for path in [*ROOT.glob("varsel_teach/**/*.py"), *ROOT.glob("course/**/*.py")]:
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                imported.add((getattr(node, "module", None) or node.names[0].name).split(".")[0])
+    homes = packages_distributions()
+    imported -= {*sys.stdlib_module_names, "varsel_teach", "jupyterhub"}
+    used = {homes[name][0].lower().replace("_", "-") for name in imported}
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    declared = {re.match(r"[\w-]+", line)[0].lower() for line in project["dependencies"]}
+    assets = {"jupyterlab-language-pack-fr-fr", "jupyterlab-slideshow", "sphinx-revealjs"}
+    assert declared == used | assets
+
+
+@pytest.mark.skipif(os.name != "posix", reason="pipes")
+def test_a_closed_pipe_is_no_error(tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "varsel_teach", "progress", tmp_path]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_kernels_compile_where_no_cache_can_be_written(monkeypatch):
+    from numba.core.caching import CacheImpl
+
+    from varsel_teach.models.kernels import kernel
+
+    monkeypatch.setattr(CacheImpl, "_locator_classes", [])
+    assert kernel(lambda value: value + 1)(1) == 2

@@ -28,6 +28,9 @@ _MODULES = {
     "exercises.assignment": ("assignment",),
     "exercises.sitting": ("recorded_answers",),
     "classroom.progress": ("progress",),
+    "classroom.transfer": ("export_work", "import_work"),
+    "classroom.workspace": ("reset_lesson",),
+    "exercises.journal": ("pause_journal",),
     "exercises.quiz": ("quiz",),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -61,10 +61,24 @@ def write_files(contents: Mapping[Path, bytes], keeping: Collection[Path] = ()) 
                 draft.unlink()
 
 
-def retire(path: Path) -> None:
+def is_backup(path: Path) -> bool:
+    return ".ancien-" in path.name
+
+
+def retire(path: Path) -> Path:
     """Give an outdated file the name of a backup."""
-    if path.exists():
-        path.rename(_backup_path(path))
+    return path.rename(_backup_path(path))
+
+
+def append_lines(path: Path, lines: Sequence[str]) -> None:
+    """In one write, so that two processes do not mix their lines; and never on a cut-off one."""
+    with _blaming(path), path.open("a+b", buffering=0) as stream:
+        stream.seek(max(stream.seek(0, os.SEEK_END) - 1, 0))
+        is_cut_off = stream.read(1) not in (b"", b"\n")
+        content = ("\n" * is_cut_off + "".join(f"{line}\n" for line in lines)).encode()
+        if stream.write(content) < len(content):
+            raise OSError(errno.ENOSPC, None)
+        os.fsync(stream.fileno())
 
 
 def write_file(path: Path, content: bytes | str, keep: bool = False) -> Path:

@@ -11,7 +11,7 @@
 # %% [markdown]
 # **Prérequis :** un peu de R et la régression linéaire simple. Aucune connaissance de Python. **Durée :** 60 minutes.
 #
-# Vers 1888, la fécondité variait du simple à plus du double entre les provinces de Suisse romande. À quoi cela tenait-il ? Vous sauriez commencer l'enquête en R. Dans trois quarts d'heure, vous l'aurez fait en Python.
+# Vers 1888, la fécondité variait du simple à plus du double entre les provinces de Suisse romande. À quoi cela tenait-il ? Vous sauriez commencer l'enquête en R. À la fin de cette leçon, vous l'aurez fait en Python.
 
 # %% [markdown] tags=["slide"]
 # ## 1. Le notebook
@@ -63,10 +63,10 @@ print(f"18 provinces sur {n}, soit une proportion de {share:.3f}")
 # | ✗ pas encore | Lisez le message, puis réessayez. |
 # | ✓ c'est juste | Passez à la suite. |
 #
-# **Enregistrer le notebook enregistre vos réponses.**
+# **Un exercice réussi le reste.** Enregistrez le notebook pour garder aussi votre code.
 
 # %% [markdown]
-# Votre dernière réponse est conservée dans la sortie de la cellule, avec son verdict : avant de rendre un notebook, enregistrez-le **sans effacer les sorties**. Vous pouvez réessayer autant de fois que vous voulez, et ajouter des lignes avant celle de la réponse. Choisissez alors des noms nouveaux : toutes les cellules partagent les mêmes variables. Donnez de préférence le calcul lui-même ; si vous recopiez un nombre, gardez au moins trois chiffres significatifs.
+# Chaque réponse est inscrite dans votre journal, le fichier `journal.jsonl`, où la page d'accueil lit votre avancement. Vous pouvez réessayer autant de fois que vous voulez, et ajouter des lignes avant celle de la réponse. Choisissez alors des noms nouveaux : toutes les cellules partagent les mêmes variables. Donnez de préférence le calcul lui-même ; si vous recopiez un nombre, gardez au moins trois chiffres significatifs.
 #
 # ### Exercice 0.1 · Les trois verdicts
 #
@@ -180,22 +180,7 @@ make_formula("Fertility", selected)
 # %% [markdown]
 # R renverrait de lui-même la dernière valeur calculée. Sans `return`, Python renvoie `None`, c'est-à-dire rien, même si la fonction affiche quelque chose avec `print`. Les méthodes qui modifient une liste, comme `append`, renvoient elles aussi `None`.
 #
-# ### Exercice 0.6 · Retirer une variable
-#
-# Écrivez `without(names, dropped)`, qui renvoie une nouvelle liste : les éléments de `names`, dans le même ordre, sauf `dropped`. Par exemple, `without(["a", "b", "c"], "b")` doit donner `["a", "c"]`. Remplacez les `...` par le corps de la fonction, en gardant le décalage ; elle sera essayée sur plusieurs listes.
-
-
-# %%
-def without(names, dropped):
-    # <solution>
-    return [name for name in names if name != dropped]
-    # </solution>
-
-
-vt.exercise("0.6").check(without)
-
-# %% [markdown] tags=["solution"]
-# La compréhension fabrique une nouvelle liste et laisse `names` intacte. C'est ce qu'il faut pour essayer un retrait sans perdre le modèle de départ.
+# Essayez : dans une nouvelle cellule, appelez `make_formula` avec la liste `remaining`. Retirez ensuite le mot `return` de la définition, exécutez les deux cellules, et voyez ce qui change. Puis remettez-le.
 
 # %% [markdown] tags=["slide"]
 # ### Répéter tant qu'il le faut
@@ -343,7 +328,7 @@ full
 # | Affichage | `.summary()`, en anglais | direct, en français |
 
 # %% [markdown]
-# Les deux donnent les mêmes nombres, sous les mêmes noms (`params`, `ssr`…). Les leçons font d'abord les calculs avec numpy ou statsmodels, que vous retrouverez en entreprise, puis les automatisent avec `vt`. Les outils de `vt` attendent un modèle ajusté par `vt.lm`.
+# Les deux donnent les mêmes nombres, sous les mêmes noms (`params`, `ssr`…). Les leçons font d'abord les calculs avec numpy ou statsmodels, que vous retrouverez en entreprise, puis les automatisent avec `vt`. Les outils de `vt` acceptent les deux sortes de modèles.
 #
 # `vt.explore` ouvre un **widget** : à chaque case cochée, le modèle est réajusté. Ne cliquez pas tout de suite ! On apprend bien plus en pariant d'abord.
 
@@ -415,7 +400,7 @@ vt.exercise("0.4").check(rmse)
 # %% [markdown]
 # ### Exercice 0.5 · Votre première sélection
 #
-# Rassemblez tout. Écrivez `best_variable(data, response)`, qui renvoie le nom de la variable dont la régression simple a la **plus petite SCR**. Les candidates sont les colonnes de `data` (`data.columns`), sauf `response`. Ajustez les modèles avec `vt.lm`, en écrivant chaque formule avec une f-string. Votre fonction sera essayée sur d'autres données que `swiss`.
+# Rassemblez tout. Écrivez `best_variable(data, response)`, qui renvoie le nom de la variable dont la régression simple a la **plus petite SCR**. Les candidates sont les colonnes de `data` (`data.columns`), sauf `response`. Ajustez les modèles avec `vt.lm`, en écrivant chaque formule avec une f-string. Remplacez les `...` par le corps de la fonction, en gardant le décalage ; elle sera essayée sur d'autres données que `swiss`.
 
 
 # %%
@@ -431,6 +416,24 @@ vt.exercise("0.5").check(best_variable)
 
 # %% [markdown] tags=["solution"]
 # Une compréhension dresse la liste des candidates, une f-string écrit chaque formule, un dictionnaire range les scores, et `min` désigne la gagnante. Essayez `best_variable(swiss, "Fertility")` : c'est `Education`.
+
+# %% [markdown]
+# ### Exercice 0.6 · Retirer une variable
+#
+# Choisir une variable, c'était le premier geste de la sélection ; en retirer une est le second. Écrivez `without(names, dropped)`, qui renvoie une nouvelle liste : les éléments de `names`, dans le même ordre, sauf `dropped`. Par exemple, `without(["a", "b", "c"], "b")` doit donner `["a", "c"]`. Votre fonction sera essayée sur plusieurs listes.
+
+
+# %%
+def without(names, dropped):
+    # <solution>
+    return [name for name in names if name != dropped]
+    # </solution>
+
+
+vt.exercise("0.6").check(without)
+
+# %% [markdown] tags=["solution"]
+# La compréhension fabrique une nouvelle liste et laisse `names` intacte. C'est ce qu'il faut pour essayer un retrait sans perdre le modèle de départ.
 
 # %% [markdown] tags=["slide"]
 # ## À retenir
@@ -484,7 +487,7 @@ vt.exercise("0.5").check(best_variable)
 #
 # ## Quiz
 #
-# Chaque leçon se termine par cinq questions. Le score retient votre premier choix, mais tous les choix sont commentés.
+# Chaque leçon se termine par cinq questions. Cochez un choix, puis cliquez sur **Valider** : c'est lui qui compte. Cochez ensuite les autres pour lire leurs commentaires.
 
 # %%
 vt.quiz("0")

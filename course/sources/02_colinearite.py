@@ -310,11 +310,14 @@ vt.pairs(immuno)
 #
 # Résumons maintenant chaque nuage par son coefficient de corrélation $r$. La méthode `immuno.corr()` en donne la matrice, et `vt.corrplot` la dessine.
 
+# %%
+immuno.corr().round(2)  # données reconstruites
+
 # %% tags=["slide", "output-only"]
 vt.corrplot(immuno)
 
 # %% [markdown]
-# Chaque corrélation apparaît deux fois : par un disque au-dessus de la diagonale (bleu si elle est positive, orange sinon, d'autant plus gros qu'elle est forte), et par sa valeur au-dessous, parfois accompagnée d'étoiles.
+# Sur la figure, chaque corrélation apparaît deux fois : par un disque au-dessus de la diagonale (bleu si elle est positive, orange sinon, d'autant plus gros qu'elle est forte), et par sa valeur au-dessous, parfois accompagnée d'étoiles.
 #
 # - **La première colonne** relie la réponse aux signaux : IL12 vient en tête (0,38), devant IL4 (0,24) et IL6 (0,21).
 # - **Le reste** relie les signaux entre eux. Deux paires ressortent : IL1 et IL6 (0,61), puis IL4 et IL5 (0,48).
@@ -440,7 +443,7 @@ print(f"Pente sur u : {slope:.3e} ; modèle complet : {full.params['IL6']:.3e}")
 # > La colinéarité multiplie l'erreur type par $\sqrt{\mathrm{VIF}_k}$.
 
 # %% [markdown]
-# Le premier facteur, $\sigma^2 / SCT_k$, est la variance qu'aurait $A_k$ si $x_k$ n'était corrélée à aucune autre variable : le VIF vaut alors 1, son minimum. Avec deux variables, $R_k^2 = r^2$ ; pour $\rho = 0{,}98$, le widget affichait un VIF de 25,25, d'où des écarts types cinq fois plus grands. Enfin, si $x_k$ est *exactement* une combinaison des autres, le VIF est infini : $X^\top X$ n'est plus inversible, et `vt.lm`, comme R, met une colonne de côté.
+# Le premier facteur, $\sigma^2 / SCT_k$, est la variance qu'aurait $A_k$ si $x_k$ n'était corrélée à aucune autre variable : le VIF vaut alors 1, son minimum. Avec deux variables, $R_k^2 = r^2$ ; pour $\rho = 0{,}98$, le VIF vaut environ 25, d'où des écarts types cinq fois plus grands. Enfin, si $x_k$ est *exactement* une combinaison des autres, le VIF est infini : $X^\top X$ n'est plus inversible, et `vt.lm`, comme R, met une colonne de côté.
 #
 # ### Les VIF d'`immuno`
 #
@@ -519,6 +522,9 @@ cement_full
 
 # %% [markdown]
 # Le modèle explique 98 % de la variance, le test global est écrasant, et **aucune** variable n'est significative à 5 %. La première idée ne garderait rien ! Ce contraste est le symptôme le plus net de la colinéarité. Cherchons-en la cause.
+
+# %%
+cement.corr().round(2)
 
 # %% tags=["slide", "output-only"]
 vt.corrplot(cement)

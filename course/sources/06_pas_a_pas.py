@@ -344,7 +344,7 @@ cement.corr().round(3)
 #
 # ### À vous de jouer
 #
-# Cette fois, c'est vous qui choisissez les mouvements, avec le BIC. Aidez-vous des corrélations : quelle variable prendre en premier ? Laquelle la complète, au lieu de la répéter ? Et quand vous en aurez trois, n'y en a-t-il pas une de trop ?
+# Cette fois, c'est vous qui choisissez les mouvements, avec le BIC. Aidez-vous des corrélations : quelle variable prendre en premier ? Laquelle la complète, au lieu de la répéter ? Et quand vous en aurez trois, n'y en a-t-il pas une de trop ? **Annuler** reprend votre dernier coup.
 
 # %%
 cement_both = vt.step("y ~ .", cement, direction="both", criterion="BIC")

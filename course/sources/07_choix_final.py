@@ -553,7 +553,7 @@ vt.regsubsets(scope, players.drop([217, 295])).model("bic")
 #
 # ### Exercice 7.6 · Interpréter un coefficient
 #
-# Dans le modèle `final`, la réponse est le **logarithme** du salaire. À ancienneté et à `PutOuts` égaux, de quel pourcentage le salaire prédit est-il plus élevé pour un joueur qui a marqué 30 points (`Runs`) de plus ? Pour 12,5 %, répondez `12.5`.
+# Dans le modèle `final`, la réponse est le **logarithme** du salaire. À ancienneté et à `PutOuts` égaux, de quel pourcentage le salaire prédit est-il plus élevé pour un joueur qui a marqué 30 points (`Runs`) de plus ? Donnez le pourcentage lui-même : `12.5`, et non `0.125`.
 
 # %%
 # <solution>

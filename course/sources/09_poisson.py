@@ -132,7 +132,7 @@ fit
 np.exp(fit.params).round(3).to_frame("Données simulées").T
 
 # %% [markdown]
-# - Un millimètre de pluie en plus par jour **multiplie** la moyenne par 1,107, soit une hausse de 10,7 %.
+# - Un millimètre de pluie en plus par jour **multiplie** la moyenne par 1,107, soit une hausse de près de 11 %.
 # - À pluie égale, une végétation dense la multiplie par 1,997 : deux fois plus d'anophèles que dans la modalité de référence, la végétation clairsemée.
 # - La constante donne la moyenne sans pluie, en végétation clairsemée : 0,884 anophèle.
 #

@@ -4,12 +4,19 @@
 # Parmi toutes les variables que l'on a mesurées, lesquelles faut-il garder ? Ce cours vous apprend à répondre à cette question, à programmer les méthodes, et à vous méfier de leurs résultats.
 
 # %% [markdown] tags=["notebook-only"]
-# **Pour commencer, ouvrez la [leçon 0](00_prise_en_main.ipynb).** Dans un notebook, **Maj + Entrée** exécute une cellule et **Ctrl + S** enregistre votre travail. Ces fichiers sont à vous : `varsel lab` ne les écrase jamais. Votre avancement s'affiche ci-dessous ; exécutez la cellule pour l'actualiser.
+# **Pour commencer, ouvrez la [leçon 0](00_prise_en_main.ipynb).** Dans un notebook, **Maj + Entrée** exécute une cellule et **Ctrl + S** enregistre votre travail. Ces fichiers sont à vous : `varsel lab` n'écrase jamais vos réponses. Votre avancement s'affiche ci-dessous ; exécutez la cellule pour l'actualiser.
 
 # %% tags=["notebook-only"]
 import varsel_teach as vt
 
 vt.progress()
+
+# %% [markdown] tags=["notebook-only"]
+# | Pour… | Exécutez, dans une nouvelle cellule |
+# |:--|:--|
+# | emporter tout votre travail | `vt.export_work()`, qui écrit `mon_travail.zip` |
+# | le reprendre sur un autre ordinateur | `vt.import_work("mon_travail.zip")`, après avoir déposé ce fichier ici |
+# | recommencer une leçon | `vt.reset_lesson(6)`, après l'avoir fermée |
 
 # %% [markdown]
 # ## Première partie · Choisir un modèle linéaire

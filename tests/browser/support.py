@@ -60,3 +60,17 @@ def run_notebook(page):
         timeout=120_000,
     )
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+
+
+def scroll_to(page, source):
+    """JupyterLab only draws the cells in view."""
+    page.evaluate(
+        """async source => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            notebook.activeCellIndex = notebook.widgets.findIndex(
+                ({model}) => model.type === 'code' && model.sharedModel.source.includes(source));
+            await notebook.scrollToItem(notebook.activeCellIndex, 'start');
+        }""",
+        source,
+    )
+    return page.locator(".jp-CodeCell.jp-mod-active")

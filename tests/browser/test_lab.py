@@ -5,24 +5,10 @@ from urllib.request import urlopen
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.support import run_notebook, running_lab
+from tests.browser.support import run_notebook, running_lab, scroll_to
 from varsel_teach.exercises.saved import MIME_TYPE
 
 expect.set_options(timeout=60_000)
-
-
-def scroll_to(page, source):
-    """JupyterLab only draws the cells in view."""
-    page.evaluate(
-        """async source => {
-            const notebook = jupyterapp.shell.currentWidget.content;
-            notebook.activeCellIndex = notebook.widgets.findIndex(
-                ({model}) => model.type === 'code' && model.sharedModel.source.includes(source));
-            await notebook.scrollToItem(notebook.activeCellIndex, 'start');
-        }""",
-        source,
-    )
-    return page.locator(".jp-CodeCell.jp-mod-active")
 
 
 def test_a_student_works_through_lesson_6(browser, tmp_path):
@@ -66,6 +52,7 @@ def test_a_student_works_through_lesson_6(browser, tmp_path):
 
         quiz = scroll_to(page, "vt.quiz")
         quiz.get_by_label("Il s'arrête et garde le modèle courant.").check()
+        quiz.locator(".widget-radio:has(input:checked) + * button").click()
         expect(quiz).to_contain_text("Justes du premier coup : 1")
         page.evaluate("jupyterapp.shell.currentWidget.context.save()")
 

@@ -115,7 +115,7 @@ def answer_in_an_unrun_duplicate(copy, question, runs):
 
 def answer_beside(copy, question, runs):
     cell = cell_of(copy, question)
-    copy["cells"].insert(copy["cells"].index(cell) + 1, new_markdown_cell("Ma réponse : 12"))
+    copy["cells"].insert(copy["cells"].index(cell) + 1, new_code_cell("réponse = 12"))
     cell |= deepcopy(cell_of(runs["blank"], question))
 
 
@@ -184,3 +184,41 @@ def test_a_mark_is_the_true_one_or_is_held_back(source, runs):
         assert sent == [truth] or (sent == [] and row["Remarques"] and row["État"] != "notée")
         final += len(sent)
     assert 40 < final < 110
+
+
+def test_a_wrong_answer_is_held_if_a_cell_that_it_uses_ran_again_or_failed(source):
+    edits = [
+        NO_TEXT,
+        ("import numpy as np", "import numpy as np\nrows = 40"),
+        ("full = ", "absent\nrows = 80\nfull = "),
+        ('vt.step("y ~ .", data,', '[*vt.step("y ~ .", data.head(rows),'),
+        ('"BIC").terms', '"BIC").terms, str(rows)]'),
+        ("(q + 1)", "q"),
+    ]
+    copy = run_all(filled_in(source, "1", edits))
+    row = grade(source, {"a.ipynb": copy})["a"]
+    assert [row[column] for column in row if column.startswith("Q")] == ["0", "", "0", "0"]
+    copy["cells"][1]["execution_count"] = 99
+    assert (
+        "« 2 » et « 3 ». La réponse est fausse"
+        in grade(source, {"a.ipynb": copy})["a"]["Remarques"]
+    )
+
+
+def test_a_written_answer_is_never_zeroed_unread(source, runs):
+    at_the_end = deepcopy(runs["right"])
+    at_the_end["cells"].append(new_markdown_cell("Le R² ne baisse jamais."))
+    misquoted = run_all(
+        filled_in(source, "2", [(NO_TEXT[0], 'reason = "Le R²\nne baisse jamais."')])
+    )
+    rows = grade(source, {"a.ipynb": at_the_end, "b.ipynb": misquoted})
+    assert [row["Note sur 20"] for row in rows.values()] == ["", ""]
+    assert ["baisse jamais" in row["Réponse"] for row in table("notes/questions_ouvertes.csv")] == [
+        True
+    ] * 2
+
+
+def test_a_change_of_indentation_is_a_change(source, runs):
+    copy = deepcopy(runs["wrong"])
+    cell_of(copy, "1")["source"] = " " + cell_of(copy, "1")["source"]
+    assert outcome(grade(source, {"a.ipynb": copy})["a"]) == HELD

@@ -331,3 +331,26 @@ def test_a_folder_holds_one_assignment_and_only_its_current_pages(source, capsys
     assert run_grade(second) == 1
     assert "du devoir « mon_devoir »" in capsys.readouterr().err
     assert snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("solution", "given", "points"),
+    [
+        ("full.params", "full.params[::-1]", "4"),
+        ("full.params", "list(full.params)", "4"),
+        ("full.params", "full.params.set_axis(full.params.index[::-1])", "0"),
+        ("full.params", "full.params.set_axis(list('abcdefg'))", ""),
+        ("list(full.params)", "full.params", ""),
+    ],
+)
+def test_named_values_are_marked_by_name_or_left_to_the_teacher(source, solution, given, points):
+    text = source.read_text("utf-8").replace('number("1"', 'numbers("1"')
+    source.write_text(text.replace("vt.aic(full)", solution), "utf-8")
+    copy = answered(source, "1", [(f"aic = {solution}", f"aic = {given}")])
+    assert grade(source, {"a.ipynb": copy})["a"]["Q1 (sur 4)"] == points
+
+
+def test_an_accepted_version_is_not_judged_on_trials_that_it_never_ran(source):
+    copy, version = answered(source, "1", [WRONG_AIC, NO_TEXT]), Homework(source).version
+    row = grade(changed(source, "20, 1)", "30, 1)"), {"a.ipynb": copy}, "--accept", version)["a"]
+    assert (row["Q1 (sur 4)"], row["Q3 (sur 6)"]) == ("0", "")

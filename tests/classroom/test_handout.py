@@ -61,6 +61,16 @@ FAULTS = {
         FIRST + 'devoir.number("5", data.y.mean())\n',
         "question 5 serait distribuée",
     ),
+    "half an answer": (
+        FIRST,
+        FIRST + 'devoir.numbers("5", [aic, data.y.mean()])\n',
+        "question 5 serait distribuée",
+    ),
+    "tag on the next line": (
+        TAGGED,
+        '# %% [markdown]\n# tags=["solution"]\n# 12\n\n' + TAGGED,
+        "ne cache rien",
+    ),
     "hidden question": (
         BLOCK + FIRST,
         BLOCK.replace("# </", FIRST + "# </"),
@@ -72,7 +82,7 @@ FAULTS = {
         "ne cache rien",
     ),
     "inline block": ("dans R ?\n", "dans R ? <Solution>12</Solution>\n", "ne cache rien"),
-    "other mark": (DATA, DATA + "# <corrigé>\nx = 12\n# </corrigé>\n", "« </corrigé> »"),
+    "other mark": (DATA, DATA + "# <corrigé>\nx = 12\n# </corrigé>\n", "« <corrigé> »"),
     "html comment": ("dans R ?\n", "dans R ? <!-- 12 -->\n", "ne cache rien"),
     "capital": (TAGGED, '# %% tags=["Solution"]', "Vouliez-vous dire « solution »"),
     "plural": (TAGGED, '# %% tags=["solutions"]', "Vouliez-vous dire « solution »"),
@@ -112,7 +122,7 @@ def test_ordinary_python_is_handed_out_whatever_its_layout(source):
         ("import numpy", "%matplotlib inline\nimport numpy"),
         ("aic = vt.aic(full)", "aic=vt.aic(full)\nr2, rss = full.rsquared, full.ssr\nspare = 0"),
         (FIRST, FIRST + "devoir.numbers(5, [r2, rss])\ndisplay(data.shape)\n"),
-        ("dans R ?", "dans <b>R</b> ?"),
+        ("dans R ?", "dans <b>R</b> ?<br><video></video>"),
     )
     assert main(["assign", str(source)]) == 0
     cells = json.loads(source.with_suffix(".ipynb").read_bytes())["cells"]

@@ -124,3 +124,31 @@ def test_a_comment_on_a_pdf_stays_when_its_mark_is_replaced():
     (row,) = upload("plain_2").values()
     assert row["Note"] == "13,00"
     assert "Corrigé à la main sur votre PDF" in row[FEEDBACK]
+
+
+def test_the_newer_of_two_marks_set_by_hand_wins():
+    upload("plain_2")
+    decide("Maël", "Note", 13, "PDF")
+    for _ in range(2):
+        (row,) = upload("plain_2").values()
+        assert row[FEEDBACK].endswith("sur votre PDF : revoyez la question 7.")
+    save_table("form.csv", [row | {"Note": "14,00", FEEDBACK: "Revu."}], ",")
+    assert upload("plain_2", "form.csv") == {}
+
+
+@pytest.mark.parametrize(
+    ("activity", "label"), [("group", "Éloïse D'Aubigné (1)"), ("plain", "Zoé Müller-Çelik (8)")]
+)
+def test_a_name_with_someone_elses_number_marks_nobody(activity, label):
+    upload(activity)
+    decide(label, "Note", 7)
+    with pytest.raises(AssertionError):
+        upload(activity)
+    assert table("notes/moodle.csv", ",") == []
+
+
+def test_another_activitys_worksheet_is_noticed():
+    Path("form.csv").write_text("Identifiant,Nom complet,Note\nParticipant1,Jean Absent,\n")
+    upload("group", "form.csv")
+    give_one_point_to_each_question()
+    assert upload("group", "form.csv") == {}

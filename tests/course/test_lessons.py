@@ -1,96 +1,131 @@
-"""What every lesson owes its reader. nbval separately compares each corrigé with a new run."""
+"""Every lesson passes every check, and every check catches a fault planted in lesson 6.
 
-import json
+nbval separately compares each corrigé with a new run.
+"""
+
 import re
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from tests.course import checks
+from tests.course.checks import Lesson
 from varsel_teach.classroom import build, notebooks
-from varsel_teach.exercises.bank import load_bank
-from varsel_teach.exercises.saved import MIME_TYPE
-from varsel_teach.exercises.sources import checked_exercises, lesson_sources, tags
-from varsel_teach.resources import SOURCES
+from varsel_teach.exercises.sources import lesson_sources
+from varsel_teach.resources import COURSE
 
-pytestmark = pytest.mark.parametrize("source", lesson_sources(), ids=lambda path: path.stem)
-CONVENTIONAL = {"0.05", "0.01", "0.001", "0.1", "0.10", "0.5", "0.95", "1.96"}
-
-
-def bank_of(source):
-    return load_bank(source.name[:2])
-
-
-def corrige(source):
-    return nbformat.read(build.corrige_path(source), 4)
+each_lesson = pytest.mark.parametrize("source", lesson_sources(), ids=lambda path: path.stem)
+CHECKS = [
+    checks.anatomy,
+    checks.corrige,
+    checks.decimals,
+    checks.r_data,
+    checks.handed_out,
+    checks.untouched_run,
+]
 
 
-def outputs(notebook):
-    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
-
-
-def printed(notebook):
-    texts = [o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs(notebook)]
-    return "\n".join(texts)
-
-
-def prose(notebook):
-    return "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-
-
+@each_lesson
 def test_generated_notebooks_match_the_source(source):
     assert build.stale([int(source.name[:2])]) == []
 
 
-def test_anatomy(source):
-    notebook, bank = corrige(source), bank_of(source)
-    text = prose(notebook)
-    for part in ("Objectifs", "Prérequis", "Durée", "## À retenir", "## L'équivalent en R", "```r"):
-        assert part in text
-    checked = [name for cell in notebook.cells for name in checked_exercises(cell.source)]
-    assert list(dict.fromkeys(checked)) == list(bank.problems)
-    assert re.findall(r"### Exercice (\d+\.\d+)", text) == list(bank.problems)
-    assert len(bank.problems) >= (3 if source.name.startswith("00") else 6)
-    assert notebook.cells[-1].source == f'vt.quiz("{int(source.name[:2])}")'
-    assert sum("slide" in tags(cell) for cell in notebook.cells) >= 8
-    assert f"({source.stem}.ipynb)" in (SOURCES / "bienvenue.py").read_text("utf-8")
+@each_lesson
+@pytest.mark.parametrize("check", CHECKS)
+def test_lesson(source, check):
+    assert check(Lesson.of(source)) == []
 
 
-def test_corrige_passes_every_exercise_without_warnings(source):
-    notebook = corrige(source)
-    assert set(re.findall(r"✓ Exercice (\d+\.\d+)", printed(notebook))) == set(
-        bank_of(source).problems
-    )
-    assert [output.text for output in outputs(notebook) if output.get("name") == "stderr"] == []
-    assert build.corrige_path(source).stat().st_size < 500_000
+@pytest.fixture
+def lesson():
+    return Lesson.of(*build.chosen_lessons([6]))
 
 
-def test_decimal_numbers_in_the_prose_are_printed_by_the_notebook(source):
-    notebook = corrige(source)
-    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
-    widgets = [output.get("data", {}).get("text/html", "") for output in outputs(notebook)]
-    shown = printed(notebook) + code + re.sub(r"<style>.*?</style>|<.*?>", " ", "".join(widgets))
-    values = {float(text) for text in re.findall(r"\d+\.?\d*(?:e[-+]\d+)?", shown)}
-    text = re.sub(r"```.*?```|`.*?`", "", prose(notebook), flags=re.DOTALL)
-    # Inside formulas, only the {,} of a decimal comma counts.
-    text = re.sub(r"\$[^$]+\$", lambda math: math[0].replace("{,}", "§").replace(",", ";"), text)
-    unsupported = []
-    for whole, decimals, scaled in re.findall(r"(\d+)[,§](\d+)(\s*\\times)?", text):
-        number, slack = float(f"{whole}.{decimals}"), 0.51 * 10 ** -len(decimals)
-        scales = [10**power for power in range(-12, 60)] if scaled else (1, 100)
-        found = any(abs(value * scale - number) <= slack for value in values for scale in scales)
-        if not found and f"{whole}.{decimals}" not in CONVENTIONAL:
-            unsupported.append(f"{whole},{decimals}")
-    assert unsupported == []
+def rewritten(notebook, old, new):
+    text = notebooks.to_text(notebook)
+    assert old in text
+    return nbformat.reads(text.replace(old, new), 4)
 
 
-def test_student_notebook_runs_untouched_and_every_blank_reads_as_untried(source):
-    notebook = nbformat.read(build.student_path(source), 4)
-    assert outputs(notebook) == []
-    assert "<solution>" not in json.dumps(notebook)
-    records = [
-        o["data"][MIME_TYPE]
-        for o in outputs(notebooks.execute(notebook))
-        if MIME_TYPE in o.get("data", {})
-    ]
-    statuses = {record["exercise"]: record["status"] for record in records if "exercise" in record}
-    assert statuses == dict.fromkeys(bank_of(source).problems, "untried")
+def with_output(notebook, kind, **fields):
+    notebook.cells.insert(0, new_code_cell("", outputs=[new_output(kind, **fields)]))
+    return notebook
+
+
+@pytest.mark.parametrize(
+    ("check", "part", "old", "new", "fault"),
+    [
+        (checks.anatomy, "corrige", "## À retenir", "## Fin", "## À retenir"),
+        (checks.anatomy, "corrige", r"(\"6.3\").check", r"(\"6.3\").hint", "checked_in_order"),
+        (checks.anatomy, "corrige", "### Exercice 6.3", "### Question", "stated_in_order"),
+        (checks.anatomy, "corrige", r"vt.quiz(\"6\")", r"vt.quiz(\"5\")", "quiz_last"),
+        (checks.anatomy, "corrige", '"slide"', '"skip"', "eight_slides"),
+        (checks.corrige, "corrige", "✓ Exercice 6.3", "✗ Exercice 6.3", "all_right"),
+        (checks.corrige, "corrige", '"stdout"', '"stderr"', "no_warning"),
+        (checks.corrige, "corrige", '"fragment"', '"raises-exception"', "errors_count"),
+        (checks.corrige, "corrige", "Objectifs", "x" * 500_000, "small"),
+        (checks.decimals, "corrige", "à 53,520", "à 53,250", "53,250"),
+        (checks.r_data, "corrige", "datasets/immuno.csv", "immuno.csv", "read"),
+        (checks.r_data, "corrige", "données reconstruites", "", "labelled"),
+        (checks.handed_out, "student", "bic = ...", "# <solution>", "no_solution"),
+        (checks.handed_out, "student", "raises-exception", "fragment", "runs_on"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else None,
+)
+def test_a_planted_fault_is_caught(lesson, check, part, old, new, fault):
+    faulty = replace(lesson, **{part: rewritten(getattr(lesson, part), old, new)})
+    assert fault in check(faulty)
+
+
+def test_planted_faults_outside_the_text_are_caught(lesson):
+    few = replace(lesson.bank, problems=dict(list(lesson.bank.problems.items())[:5]))
+    assert {"six_exercises", "linked"} <= set(checks.anatomy(replace(lesson, bank=few, welcome="")))
+    with_output(lesson.corrige, "error", ename="NameError", evalue="", traceback=[])
+    with_output(lesson.student, "stream", name="stdout", text="53.520")
+    assert (checks.corrige(lesson), checks.handed_out(lesson)) == (["no_error"], ["no_output"])
+
+
+def test_a_handout_that_fails_or_is_already_answered_is_caught(lesson):
+    student = rewritten(lesson.student, "bic = ...", "bic = 1")
+    student.cells.append(new_code_cell("1 / 0", metadata={"tags": [notebooks.RUNS_ON]}))
+    assert checks.untouched_run(replace(lesson, student=student)) == ["no_error", "all_untried"]
+
+
+def test_decimals_are_seen_between_and_inside_formulas(lesson):
+    text = "$$a$$ 1,25 puis $f(1,2) = 0{,}75$ et `3,5`, $$b = 2{,}5 \\times 10^{3}$$ 9,5"
+    lesson.corrige.cells = [new_markdown_cell(text)]
+    assert checks.decimals(lesson) == ["1,25", "0,75", "2,5", "9,5"]
+
+
+def test_lesson_6_fails_with_its_decimals_replaced(lesson):
+    count = len(checks.prose_decimals(lesson))
+    for cell in lesson.corrige.cells:
+        if cell.cell_type == "markdown":
+            cell.source = re.sub(r"(\d)(,|\{,\})(\d+)", r"\g<1>7\g<2>\g<3>", cell.source)
+    assert len(checks.decimals(lesson)) >= 0.9 * count > 10
+
+
+def test_a_notebook_that_left_its_source_is_caught(tmp_path, monkeypatch):
+    shutil.copytree(COURSE, tmp_path / "course")
+    monkeypatch.setattr(build, "COURSE", tmp_path / "course")
+    (source,) = build.chosen_lessons([6])
+    paths = [build.student_path(source), build.corrige_path(source)]
+    for path in paths:
+        path.write_text(path.read_text("utf-8").replace("Objectifs", "Buts"), "utf-8")
+    assert build.stale([6]) == paths
+
+
+def test_nbval_catches_a_changed_number(tmp_path):
+    path = tmp_path / "corrige.ipynb"
+    for printed, status in (("53.520\n", 0), ("53.521\n", 1)):
+        output = new_output("stream", name="stdout", text=printed)
+        cell = new_code_cell("print('53.520')", outputs=[output], execution_count=1)
+        nbformat.write(new_notebook(cells=[cell]), path)
+        options = ["-c", COURSE.parent / "pyproject.toml", "-n0", path]
+        done = subprocess.run([sys.executable, "-m", "pytest", *options], cwd=COURSE.parent)
+        assert done.returncode == status

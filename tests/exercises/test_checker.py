@@ -160,3 +160,39 @@ def test_an_unquoted_number_never_picks_the_wrong_exercise():
     assert vt.exercise(6.2) is vt.exercise("6.2")
     with pytest.raises(vt.VarselError, match="guillemets"):
         vt.exercise(6.10)
+
+
+STEP = {"IL4": 53.520, "IL6": 57.306, "IL1": 60.237, "IL5": 62.514}
+
+
+@pytest.mark.parametrize(
+    "spelling", ["{}", "+ {}", "IFNg ~ IL12 + {}", "('IL12', '{}')", "ajouter {}"]
+)
+@pytest.mark.parametrize("container", [dict, pd.Series, lambda d: pd.DataFrame([d])])
+def test_labelled_values_are_matched_by_name(spelling, container):
+    check, names = vt.exercise("6.1").check, [spelling.format(name).lower() for name in STEP]
+    assert check(container(dict(zip(names, STEP.values(), strict=True))))
+    by_position = [60.237, 57.306, 53.520, 62.514]
+    assert not check(container(dict(zip(names, by_position, strict=True))))
+
+
+def test_names_that_cannot_be_matched_are_never_read_by_position():
+    values = {"a": 60.237, "b": 57.306, "c": 53.520, "d": 62.514}
+    assert "chacun de ces noms" in vt.exercise("6.1").check(values).message
+    assert "nombres seuls" in read_safely(Numbers([1.5, 2.5]), {"b": 1.5, "a": 2.5}).message
+    matrix = pd.DataFrame([[1.0, 2.0], [3.0, 4.0]], columns=["a", "b"])
+    assert status(Numbers(matrix), matrix) == "wrong"
+    assert status(Numbers(matrix), matrix.to_numpy()) == "right"
+    assert status(Numbers([1.5, 2.5]), pd.Series([1.5, 2.5], [4, 9])) == "right"
+    assert status(Numbers({"Intercept": 1.5, "x": 2.5}), {"x": 2.5, "const": 1.5}) == "right"
+
+
+def test_a_percentage_may_carry_its_sign():
+    verdicts = [vt.exercise("7.6").check(value).status for value in ("44,2 %", 44.2, "0,442 %")]
+    assert verdicts == ["right", "right", "wrong"]
+
+
+@pytest.mark.parametrize("kind", [list, tuple, set, np.array, "".join])
+def test_a_pair_may_come_in_any_container(kind):
+    assert vt.exercise("2.8").check(kind(["D", "C"]))
+    assert not vt.exercise("2.8").check(kind(["A", "C"]))

@@ -1,3 +1,4 @@
+import asyncio
 import re
 
 import numpy as np
@@ -98,9 +99,24 @@ def test_a_new_setting_shows_partial_results_first_and_a_known_one_does_not():
     lab.p.value = 20
     headings = [re.search(r"p = (\d+).*· (\d+ simulations[^<]*)", html).groups() for html in shown]
     assert headings == [
-        ("5", "5 simulations sur 50…"),
-        ("5", "20 simulations sur 50…"),
+        ("5", "5 simulations sur 50, calcul en cours…"),
+        ("5", "20 simulations sur 50, calcul en cours…"),
         ("5", "50 simulations"),
         ("20", "50 simulations"),
     ]
     assert all("simulées" in html for html in shown)
+
+
+def test_an_abandoned_setting_is_dropped_and_never_shown_as_final():
+    lab, shown = SimulationLab(), []
+    lab.panel.observe(lambda change: shown.append(change.new), "value")
+
+    async def slide():
+        for rows in (200, 500, 30):
+            lab.n.value = rows
+        while "calcul en cours" in lab.panel.value:
+            await asyncio.sleep(0.01)
+
+    asyncio.run(slide())
+    assert ["n = 30," in html for html in shown if 'class="vt-draft"' not in html] == [True]
+    assert lab._computed[Scenario(500, 20, 0, 0.5)] == simulation_lab.BATCH

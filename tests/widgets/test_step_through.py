@@ -3,6 +3,7 @@ import pytest
 import varsel_teach as vt
 from tests.widgets.driving import button_named, drive, press
 from varsel_teach.display.typography import with_french_spacing as spaced
+from varsel_teach.widgets import step_through
 from varsel_teach.widgets.lattice import Lattice
 
 
@@ -75,3 +76,29 @@ def test_a_game_by_tests_speaks_of_p_values():
     press(button_named(widget, "+ x3"))
     assert spaced("« + x3 » (p-valeur : 0.05976)") in widget.panel.value
     assert spaced("« + x4 » (p-valeur : 5.762e-04)") in widget.panel.value
+
+
+def test_a_double_click_plays_once_and_every_move_can_be_undone(cement, monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(step_through, "monotonic", lambda: now[0])
+    widget = vt.explore(cement, play=True)
+    views, first = [widget.panel.value], widget.moves.children[0]
+    for control in (first, first, button_named(widget, "S'arrêter")):
+        for delay in (1, 0.2):
+            now[0] += delay
+            press(control)
+        views.append(widget.panel.value)
+    assert len(widget.played) == 3
+    for view in [*views[-2::-1], views[0]]:
+        now[0] += 1
+        press(button_named(widget, "Annuler"))
+        assert widget.panel.value == view
+
+
+@pytest.mark.parametrize("play", [False, True])
+def test_a_search_by_tests_shows_its_thresholds_and_no_aic(play):
+    widget = vt.explore(vt.step("y ~ .", vt.load_data("cement"), criterion="p_value"), play=play)
+    press(button_named(widget, "S'arrêter" if play else "Suivant"))
+    assert "AIC" not in widget.panel.value
+    assert "entrée si p &lt; 0.05" in widget.panel.value
+    assert "p-valeur (échelle logarithmique)" in widget.panel.value

@@ -49,7 +49,7 @@ def stale(numbers: Sequence[int]) -> list[Path]:
         return [(cell.id, cell.source, cell.metadata) for cell in notebook.cells]
 
     expected = {student_path(s): notebooks.student_notebook(s) for s in _with_welcome(numbers)}
-    expected |= {corrige_path(s): notebooks.solved_notebook(s) for s in chosen_lessons(numbers)}
+    expected |= {corrige_path(s): notebooks.corrige_notebook(s) for s in chosen_lessons(numbers)}
     outdated = [
         path
         for path, notebook in expected.items()

@@ -11,6 +11,7 @@ from varsel_teach.classroom.homework import TRIAL_NUMBERS, Homework
 from varsel_teach.classroom.notebooks import RUNS_ON, execute, generate
 from varsel_teach.classroom.source_marks import check_marks
 from varsel_teach.errors import VarselError
+from varsel_teach.exercises.answer import is_blank
 from varsel_teach.exercises.saved import cell_records
 from varsel_teach.exercises.sources import with_solution
 
@@ -31,10 +32,18 @@ def rehearse(student: str | None) -> None:
     from varsel_teach.exercises.assignment import Assignment
 
     class Rehearsed(Assignment):
+        def _record(self, question: str, value: Any, *options: Any) -> None:
+            parts = value.values() if isinstance(value, dict) else value
+            # One blank makes a list read as not tried, whatever the rest gives away.
+            if value is not ... and is_blank(value) and any(p is not ... for p in parts or ()):
+                value = 0
+            super()._record(question, value, *options)
+
         def mistake(self, question: str, value: Any, message: str) -> None:
             if student is None:
                 raise VarselError('.mistake() va dans une cellule marquée tags=["solution"].')
 
+    varsel_teach.pause_journal()
     typed = student
     vars(varsel_teach)["assignment"] = lambda name, student: Rehearsed(name, typed or student)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from varsel_teach.resources import WELCOME
 
-# French, no news, and arrow keys left to a widget's menus instead of moving between cells.
+# French, no news, widgets' states sent with each save, and arrow keys left to their menus.
 SETTINGS = Path(__file__).with_name("lab_settings")
 
 
@@ -29,6 +29,7 @@ def launch(folder: Path, jupyter_arguments: Sequence[str]) -> None:
         "--LabApp.default_url": f"/lab/tree/{WELCOME}.ipynb",
         "--ServerApp.default_url": f"/lab/tree/{WELCOME}.ipynb",  # the one that a hub reads
         "--LabApp.app_settings_dir": SETTINGS,
+        "--ServerApp.contents_manager_class": "varsel_teach.classroom.contents.Contents",
     }
     # Jupyter refuses an option that is given twice.
     given = {argument.partition("=")[0] for argument in jupyter_arguments}

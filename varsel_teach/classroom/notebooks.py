@@ -1,6 +1,7 @@
 """From one lesson source, the student's notebook and the corrigé."""
 
 import hashlib
+import json
 import os
 from base64 import b64decode, b64encode
 from collections.abc import Callable
@@ -13,11 +14,21 @@ from typing import Any
 import nbformat
 
 from varsel_teach.display.typography import with_french_spacing
-from varsel_teach.exercises.saved import MIME_TYPE
-from varsel_teach.exercises.sources import read_source, tags, with_blanks, with_solution
+from varsel_teach.exercises.saved import MIME_TYPE, cell_digest, digest
+from varsel_teach.exercises.sources import (
+    checked_exercises,
+    read_source,
+    tags,
+    with_blanks,
+    with_solution,
+)
 
 WIDGET_MIME_TYPE = "application/vnd.jupyter.widget-view+json"
 RUNS_ON = "raises-exception"  # the tag with which an error does not stop "run all"
+_PAUSE = (
+    "import varsel_teach as vt\n\n"
+    "vt.pause_journal()  # ce corrigé ne compte pas dans votre avancement"
+)
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 # Progress bars come and go with the machine's load; threads only fight over small matrices.
 QUIET_ENVIRONMENT = {"TQDM_DISABLE": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -53,11 +64,26 @@ def generate(source: Any, rewrite: Callable[[str], str], keep_solutions: bool) -
 
 
 def student_notebook(source: Path) -> Any:
-    return generate(read_source(source), with_blanks, keep_solutions=False)
+    notebook = generate(read_source(source), with_blanks, keep_solutions=False)
+    for cell in notebook.cells:
+        cell.metadata["varsel"] = cell_digest(cell.source)
+        if cell.cell_type == "code" and checked_exercises(cell.source):
+            cell.metadata["tags"] = [*tags(cell), RUNS_ON]
+    notebook.metadata["varsel"]["revision"] = digest(json.dumps(notebook.cells, sort_keys=True))
+    return notebook
 
 
 def solved_notebook(source: Path) -> Any:
     return generate(read_source(source), with_solution, keep_solutions=True)
+
+
+def corrige_notebook(source: Path) -> Any:
+    notebook = solved_notebook(source)
+    pause = nbformat.v4.new_code_cell(_PAUSE, id="pause")
+    pause.metadata["slideshow"] = {"slide_type": "skip"}
+    first = next(rank for rank, cell in enumerate(notebook.cells) if cell.cell_type == "code")
+    notebook.cells.insert(first, pause)
+    return notebook
 
 
 def execute(notebook: Any, folder: Path | None = None, allow_errors: bool = False) -> Any:
@@ -84,7 +110,7 @@ def _smaller_png(encoded: str) -> str:
 
 def executed_notebook(source: Path) -> Any:
     """The corrigé, with static views in place of widgets, and nothing that changes between runs."""
-    notebook = solved_notebook(source)
+    notebook = corrige_notebook(source)
     metadata = deepcopy(notebook.metadata)
     execute(notebook).metadata = metadata
     for cell in notebook.cells:

@@ -1,11 +1,15 @@
-"""What a student has done and what comes next, read from their saved notebooks."""
+"""What a student has done and what comes next, read from their journal."""
 
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
-from varsel_teach.errors import VarselError
-from varsel_teach.exercises.saved import saved_records
+from varsel_teach.classroom.workspace import copies_of, existing_folder
+from varsel_teach.exercises.bank import load_bank
+from varsel_teach.exercises.journal import Journal, since_reset
+from varsel_teach.exercises.quiz_score import quiz_score
+from varsel_teach.exercises.saved import Record
 from varsel_teach.exercises.sources import checked_exercises, lesson_sources, lesson_title
 from varsel_teach.resources import WELCOME
 from varsel_teach.writing import write_file
@@ -53,34 +57,26 @@ class Progress:
         return "\n\n".join([f"**{self._next(link=True)}**", "\n".join(table), *self.problems])
 
 
-def progress(folder: str | Path = ".") -> Progress:
-    """Les exercices réussis et la suite à donner, d'après les notebooks enregistrés du dossier."""
-    folder = Path(folder)
-    if not folder.is_dir():
-        raise VarselError(f"Le dossier « {folder} » n'existe pas : lancez d'abord varsel lab.")
-    records, problems = [], []
-    for path in sorted([*folder.glob("*.ipynb"), *folder.glob("[!.]*/*.ipynb")]):
-        try:
-            records += saved_records(path.read_bytes())
-        except VarselError as error:
-            problems.append(f"`{path.name}` : {error}")
-    records.sort(key=lambda record: str(record["time"]))
+def _lesson_progress(source: Path, records: list[Record], folder: Path) -> LessonProgress:
+    number = str(int(source.name[:2]))
+    records = since_reset(records, number)
     solved = {str(record.get("exercise")) for record in records if record.get("status") == "right"}
-    quizzes = {
-        str(r.get("quiz")): f"{r.get('score')} sur {r.get('total')}"
-        for r in records
-        if r.get("answered")
-    }
-    lessons = []
-    for source in lesson_sources():
-        names = list(dict.fromkeys(checked_exercises(source.read_text("utf-8"))))
-        remaining = [name for name in names if name not in solved]
-        quiz = quizzes.get(str(int(source.name[:2])), "")
-        lessons.append(
-            LessonProgress(
-                lesson_title(source), f"{source.stem}.ipynb", len(names), remaining, quiz
-            )
-        )
+    names = list(dict.fromkeys(checked_exercises(source.read_text("utf-8"))))
+    remaining = [name for name in names if name not in solved]
+    # A bank takes a second to import.
+    has_quiz = any("quiz" in record for record in records)
+    score = quiz_score(records, load_bank(number).questions) if has_quiz else None
+    latest = next(iter(copies_of(source, folder)), folder / f"{source.stem}.ipynb")
+    file = quote(latest.relative_to(folder).as_posix())
+    quiz = str(score) if score and score.answered else ""
+    return LessonProgress(lesson_title(source), file, len(names), remaining, quiz)
+
+
+def progress(folder: str | Path | None = None) -> Progress:
+    """Les exercices réussis, les quiz et la suite à donner, d'après votre journal."""
+    journal = Journal(existing_folder(folder))
+    records, problems = journal.catch_up()
+    lessons = [_lesson_progress(source, records, journal.folder) for source in lesson_sources()]
     return Progress(lessons, problems)
 
 

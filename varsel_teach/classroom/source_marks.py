@@ -13,12 +13,14 @@ _METADATA = re.compile(
 )
 _HTML = re.compile(
     r"[abipsu]|h[1-6]|t[dhr]|[dou]l|d[dt]|li|em|su[bp]|div|span|strong|small|mark|kbd|code|pre|"
-    r"font|center|table|thead|tbody|caption|details|summary|blockquote|figure|figcaption",
+    r"font|center|table|thead|tbody|caption|details|summary|blockquote|figure|figcaption|"
+    r"[bh]r|img|video|audio|iframe|svg|math|section|del|ins",
     re.IGNORECASE,
 )
 _MARK = re.compile(
-    r"<\s*/\s*(?P<closed>[^\W\d][\w -]*?)\s*>|<\s*solution[^>\n]*>?|(BEGIN|END) SOLUTION",
-    re.IGNORECASE,
+    r"<(?:\s*/\s*)?(?P<name>[^\W\d][\w-]+)\s*>|<\s*/?\s*solution[^>\n]*>?|(BEGIN|END) SOLUTION"
+    r"|^[# ]*tags? *=.*",
+    re.IGNORECASE | re.MULTILINE,
 )
 _LOST_HEADER = re.compile(r"^[# ]*%.*(\btags? *=|\[markdown\]).*", re.MULTILINE)
 
@@ -48,7 +50,7 @@ def check_marks(cell: Any) -> None:
             "d'une espace."
         )
     prose = "\n".join(re.findall(r"(?m)^ *#.*", handed_out)) if is_code else handed_out
-    marks = [mark[0] for mark in _MARK.finditer(prose) if not _HTML.fullmatch(mark["closed"] or "")]
+    marks = [mark[0] for mark in _MARK.finditer(prose) if not _HTML.fullmatch(mark["name"] or "")]
     if marks := marks + re.findall("<!--", prose):
         raise VarselError(
             f"La marque « {marks[0]} » ne cache rien ici. Dans du code, écrivez « # <solution> » "

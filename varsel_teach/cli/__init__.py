@@ -1,6 +1,7 @@
 """The `varsel` command. It parses, calls and prints."""
 
 import errno
+import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -49,6 +50,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments.jupyter = jupyter
     try:
         arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # `| head` has read enough; Python would flush again on its way out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
     except VarselError as error:
         message = str(error)
     except OSError as error:

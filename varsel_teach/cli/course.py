@@ -30,6 +30,11 @@ def add_lessons(parser: Any) -> None:
     )
 
 
+def add_output(parser: Any, default: str | None, meaning: str) -> None:
+    text = f"{meaning} (par défaut {default})" if default else meaning
+    parser.add_argument("-o", "--output", type=Path, default=default, metavar="SORTIE", help=text)
+
+
 def lab(arguments: Namespace) -> None:
     from varsel_teach.classroom.lab import launch
     from varsel_teach.classroom.progress import show_on_welcome_page
@@ -47,6 +52,24 @@ def progress(arguments: Namespace) -> None:
     print(read_progress(arguments.folder))
 
 
+def export(arguments: Namespace) -> None:
+    from varsel_teach.classroom.transfer import export_work
+
+    export_work(arguments.output, arguments.folder)
+
+
+def import_(arguments: Namespace) -> None:
+    from varsel_teach.classroom.transfer import import_archive
+
+    print(import_archive(arguments.archive, arguments.folder))
+
+
+def reset(arguments: Namespace) -> None:
+    from varsel_teach.classroom.workspace import reset_lesson
+
+    reset_lesson(arguments.lesson, arguments.folder)
+
+
 def build(arguments: Namespace) -> None:
     from varsel_teach.classroom import build as builder
 
@@ -62,8 +85,8 @@ def register(commands: Any) -> None:
     parser = commands.add_parser(
         "lab",
         help="ouvre le cours dans JupyterLab",
-        description="Copie les leçons dans votre dossier de travail, sans rien y écraser, et "
-        "ouvre JupyterLab. Les options qui suivent (--port=8890, --no-browser…) vont à Jupyter.",
+        description="Copie les leçons dans votre dossier de travail, sans écraser vos réponses, "
+        "et ouvre JupyterLab. Les options qui suivent (--port=8890, --no-browser…) vont à Jupyter.",
     )
     add_folder(parser)
     parser.set_defaults(run=lab)
@@ -71,6 +94,21 @@ def register(commands: Any) -> None:
     parser = commands.add_parser("progress", help="montre ce que vous avez fait, et la suite")
     add_folder(parser)
     parser.set_defaults(run=progress)
+
+    parser = commands.add_parser("export", help="réunit tout votre travail dans un fichier")
+    add_folder(parser)
+    add_output(parser, "mon_travail.zip", "le fichier à écrire")
+    parser.set_defaults(run=export)
+
+    parser = commands.add_parser("import", help="reprend un travail exporté, sans rien écraser")
+    parser.add_argument("archive", type=Path, metavar="FICHIER", help="écrit par varsel export")
+    add_folder(parser)
+    parser.set_defaults(run=import_)
+
+    parser = commands.add_parser("reset", help="recommence une leçon, en gardant l'ancien notebook")
+    parser.add_argument("lesson", type=int, metavar="LEÇON", help="son numéro")
+    add_folder(parser)
+    parser.set_defaults(run=reset)
 
     parser = commands.add_parser("build", help="régénère les notebooks à partir de leurs sources")
     add_lessons(parser)

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from varsel_teach.cli.course import add_lessons
+from varsel_teach.cli.course import add_lessons, add_output
 from varsel_teach.errors import require_between, require_integer
 from varsel_teach.writing import write_file
 
@@ -70,11 +70,6 @@ def grade(arguments: Namespace) -> None:
         limits if arguments.rerun else None,
     )
     print(*messages, sep="\n")
-
-
-def add_output(parser: Any, default: str | None, meaning: str) -> None:
-    text = f"{meaning} (par défaut {default})" if default else meaning
-    parser.add_argument("-o", "--output", type=Path, default=default, metavar="SORTIE", help=text)
 
 
 def _register_grade(commands: Any) -> None:

@@ -63,12 +63,13 @@ def explain(step: Step, stop: str = "optimum") -> str:
     return f"{move} fait passer {name} de {now} à {then} : c'est le meilleur mouvement."
 
 
-def candidates_table(step: Step, limit: int | None = None) -> Table:
+def candidates_table(step: Step, limit: int | None = None, with_gain: bool = True) -> Table:
     table = step.table
     if limit is not None:
         table = table[(table.reset_index().index < limit) | (table.index == NO_CHANGE)]
     tests = list(table.columns[-2:])
     table = table.drop(columns=["value"] if step.rules.by_tests else tests)
+    table = table if with_gain else table.drop(columns="gain")
     marks = {list(table.index).index(NO_CHANGE): "current", 0: "winner"}
     headers = {
         "value": step.rules.criterion.label,

@@ -49,6 +49,8 @@ class Answer(ABC):
 
     def reread(self, recorded: Any) -> Any:
         """Validate what a saved notebook claims that `read` returned."""
+        if isinstance(recorded, dict):
+            raise Unreadable("On n'attend pas de valeurs nommées.")
         return self.read(recorded)
 
     def advice(self, given: Any, expected: Any) -> str:

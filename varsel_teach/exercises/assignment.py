@@ -125,10 +125,15 @@ class Assignment:
         show(bundle(Document(Paragraph(text, f"box {role}")), record))
 
     def number(
-        self, question: str, value: Any, points: float = 1, tolerance: float = RELATIVE_TOLERANCE
+        self,
+        question: str,
+        value: Any,
+        points: float = 1,
+        tolerance: float = RELATIVE_TOLERANCE,
+        percent: bool = False,
     ) -> None:
-        """Un nombre ; un arrondi à trois chiffres est accepté."""
-        self._record(question, value, points, partial(Number, tolerance=tolerance))
+        """Un nombre, ou avec `percent` un pourcentage ; un arrondi à trois chiffres est accepté."""
+        self._record(question, value, points, partial(Number, tolerance=tolerance, percent=percent))
 
     def numbers(
         self,
@@ -138,16 +143,18 @@ class Assignment:
         labels: Sequence[str] = (),
         tolerance: float = RELATIVE_TOLERANCE,
     ) -> None:
-        """Plusieurs nombres. Avec `labels`, les valeurs nommées sont remises dans cet ordre."""
+        """Plusieurs nombres. Ceux qui portent un nom sont comparés par leur nom.
+
+        `labels` donne ces noms, quand la solution n'en a pas, et l'ordre d'une simple liste.
+        """
 
         def kind(expected: Any) -> Answer:
             if labels:
-                return Numbers(
-                    pd.Series(expected, index=list(labels), dtype=float), tolerance=tolerance
-                )
-            return Numbers(
-                None if expected is None else Numbers(None).read(expected), tolerance=tolerance
-            )
+                names = list(map(str, labels))
+                blank = Numbers(dict.fromkeys(names, 0.0))
+                values = blank.reread(blank.expected if expected is None else expected)
+                expected = dict(zip(names, values, strict=True))
+            return Numbers(expected, tolerance=tolerance)
 
         self._record(question, value, points, kind)
 

@@ -4,6 +4,7 @@ from functools import cache
 
 from varsel_teach.display.document import Document, Paragraph
 from varsel_teach.errors import VarselError, require_choice, require_integer
+from varsel_teach.exercises import journal
 from varsel_teach.exercises.answer import Judgement
 from varsel_teach.exercises.bank import Problem, load_bank
 from varsel_teach.exercises.record import Verdict, bundle, read_safely, show
@@ -27,7 +28,7 @@ class Exercise:
         return f"Exercice {self.name} : .check(réponse), .hint(), .solution()"
 
     def check(self, value: object = ...) -> Verdict:
-        """Vérifie une réponse, et l'enregistre dans la sortie de la cellule."""
+        """Vérifie une réponse, et l'inscrit dans votre journal."""
         answer = self.problem.make_answer()
         reading = read_safely(answer, value)
         if reading.status is None:
@@ -38,6 +39,8 @@ class Exercise:
         if judgement.status == "wrong":
             parts.append(f'Pour un indice : vt.exercise("{self.name}").hint()')
         record = make_record(exercise=self.name, status=judgement.status, answer=reading.data)
+        if not journal.log(record):
+            parts.append(journal.UNSAVED)
         return Verdict(judgement.status, " ".join(filter(None, parts)), record).announce()
 
     def hint(self, number: int | None = None) -> None:

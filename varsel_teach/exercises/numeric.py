@@ -9,18 +9,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from varsel_teach.errors import counted
+from varsel_teach.errors import counted, quoted
 from varsel_teach.exercises.answer import NOT_CALLED, Answer, Judgement, Mistakes, Unreadable
+from varsel_teach.exercises.labels import as_labelled, in_order
 
 RELATIVE_TOLERANCE = 1e-6
 MAX_VALUES = 20_000
 
 
-def read_number(value: Any) -> float:
+def read_number(value: Any, percent: bool = False) -> float:
     scale = 1
     if isinstance(value, str):
         text = re.sub(r"\s", "", value).replace(",", ".").replace("−", "-")
-        value, scale = text.removesuffix("%"), 100 if text.endswith("%") else 1
+        value, scale = text.removesuffix("%"), 100 if text.endswith("%") and not percent else 1
     elif isinstance(value, tuple) and len(value) == 2 and all(type(v) is int for v in value):
         raise Unreadable("En Python, le séparateur décimal est le point : écrivez 1.5, pas 1,5.")
     elif callable(value):
@@ -67,16 +68,23 @@ def is_same_number(given: float, target: float, tolerance: float) -> bool:
 
 
 class Number(Answer):
-    """One number. A whole `expected` must be met exactly; others may be rounded."""
+    """One number. A whole `expected` must be met exactly; others may be rounded.
+
+    With `percent`, it is a percentage: "12 %" then means 12, and not 0.12.
+    """
 
     def __init__(
-        self, expected: float, mistakes: Mistakes = (), tolerance: float = RELATIVE_TOLERANCE
+        self,
+        expected: float,
+        mistakes: Mistakes = (),
+        tolerance: float = RELATIVE_TOLERANCE,
+        percent: bool = False,
     ) -> None:
         super().__init__(expected, mistakes)
-        self.tolerance = tolerance
+        self.tolerance, self.percent = tolerance, percent
 
     def read(self, value: Any) -> float:
-        return read_number(value)
+        return read_number(value, self.percent)
 
     def matches(self, given: float, target: float) -> bool:
         if isinstance(self.expected, Integral):
@@ -101,31 +109,44 @@ class Number(Answer):
             return "Votre arrondi est trop grossier : gardez au moins trois chiffres significatifs."
         if self.matches(-given, expected):
             return "Vérifiez le signe."
-        if self.matches(read_number(given / 100), expected):
+        if not self.percent and self.matches(read_number(given / 100), expected):
             return "On attend une proportion, pas un pourcentage."
         return "Ce n'est pas la valeur attendue."
 
 
 class Numbers(Answer):
-    """A vector or a matrix. If `expected` is a Series or a dict, labelled values may come in any
-    order.
+    """A vector or a matrix. Values with names are matched to those of `expected`, a Series or a
+    dict. They keep their names if these are others, or in a student's homework.
     """
 
     def __init__(
         self, expected: Any, mistakes: Mistakes = (), tolerance: float = RELATIVE_TOLERANCE
     ) -> None:
-        super().__init__(pd.Series(expected) if isinstance(expected, dict) else expected, mistakes)
+        named = as_labelled(expected)
+        self.labels = [] if named is None else list(named.index)
+        is_matrix = named is None and isinstance(expected, pd.DataFrame)
+        super().__init__(expected.to_numpy() if is_matrix else expected, mistakes)
         self.tolerance = tolerance
 
     def read(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            value = pd.Series(value)
-        if isinstance(value, pd.DataFrame) and value.shape[1] == 1:
-            value = value.iloc[:, 0]
-        if isinstance(value, pd.Series) and isinstance(self.expected, pd.Series):
-            labels = self.expected.index
-            if len(value) == len(labels) and set(value.index) == set(labels):
-                value = value.loc[labels]
+        named = as_labelled(value)
+        if named is not None and named.index.is_unique and (self.labels or self.expected is None):
+            values = dict(zip(named.index, self._plain(named.tolist()), strict=True))
+            return in_order(values, self.labels) or values
+        is_matrix = isinstance(value, pd.DataFrame) and 1 not in value.shape
+        if named is not None or (is_matrix and as_labelled(value.iloc[0]) is not None):
+            raise Unreadable(
+                "Cette question ne lit pas les noms de vos valeurs : donnez les nombres seuls, "
+                "dans l'ordre de l'énoncé, dans une liste ou un tableau numpy."
+            )
+        return self._plain(list(value.values()) if isinstance(value, dict) else value)
+
+    def reread(self, recorded: Any) -> Any:
+        if isinstance(value := self.read(recorded), dict):
+            raise Unreadable("Ces noms ne sont pas ceux de la solution.")
+        return value
+
+    def _plain(self, value: Any) -> Any:
         try:
             array = np.atleast_1d(np.asarray(value, dtype=float).squeeze())
         except (TypeError, ValueError):
@@ -139,6 +160,9 @@ class Numbers(Answer):
         return np.reshape([float(f"{v:.12g}") for v in array.ravel()], array.shape).tolist()
 
     def matches(self, given: Any, target: Any) -> bool:
+        if isinstance(target, dict):  # a known mistake, with other names than the answer's
+            given = in_order(given, list(target)) if isinstance(given, dict) else given
+            target = list(target.values())
         if np.shape(given) != np.shape(target):
             return False
         noise = 1e-11 * np.abs(target).max(initial=0)
@@ -146,6 +170,11 @@ class Numbers(Answer):
         return all(abs(a - b) <= noise or is_same_number(a, b, self.tolerance) for a, b in pairs)
 
     def advice(self, given: Any, expected: Any) -> str:
+        if isinstance(given, dict):
+            return (
+                f"On attend une valeur pour chacun de ces noms : {quoted(self.labels, 12)}. Vous "
+                f"donnez {quoted(given, 12)}."
+            )
         if np.shape(given) != np.shape(expected):
             shapes = [" × ".join(map(str, np.shape(values))) for values in (expected, given)]
             return f"On attend {shapes[0]} valeurs, et vous en donnez {shapes[1]}."

@@ -24,6 +24,11 @@ def digest(*texts: str) -> str:
     return hashlib.sha256(squeezed.encode(errors="replace")).hexdigest()[:12]
 
 
+def cell_digest(source: str) -> str:
+    """Part of the stored format: it tells a cell that the student has edited."""
+    return hashlib.sha256(source.rstrip().encode(errors="replace")).hexdigest()[:8]
+
+
 def cell_records(cell: Any) -> list[Record]:
     outputs = cell.get("outputs", [])
     return [output["data"][MIME_TYPE] for output in outputs if MIME_TYPE in output.get("data", {})]

@@ -9,7 +9,7 @@ from IPython.core.getipython import get_ipython
 from varsel_teach.display.document import Document, Paragraph
 from varsel_teach.errors import quoted
 from varsel_teach.exercises.record import bundle, show
-from varsel_teach.exercises.saved import digest, make_record
+from varsel_teach.exercises.saved import cell_digest, make_record
 
 _SUMMARY = {
     "recorded": "✓ Réponses enregistrées : {}.",
@@ -42,7 +42,7 @@ def _request() -> dict[str, Any]:
 def running_code() -> str | None:
     """Lets the grader see that a cell was edited after it ran."""
     code = _request().get("content", {}).get("code")
-    return None if code is None else digest(code)
+    return None if code is None else cell_digest(code)
 
 
 def _before_cell(cell: Any) -> None:

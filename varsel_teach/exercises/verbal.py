@@ -11,7 +11,7 @@ from varsel_teach.errors import quoted
 from varsel_teach.exercises.answer import NOT_CALLED, Answer, Mistakes, Unreadable, Untried
 
 MAX_TEXT_LENGTH = 5000
-_INTERCEPTS = {"intercept", "(intercept)", "const", "constante", "1", "", "aucun", "aucune"}
+INTERCEPTS = {"intercept", "(intercept)", "const", "constante", "1", "", "aucun", "aucune"}
 
 
 def fold(text: object) -> str:
@@ -63,7 +63,7 @@ class Terms(Answer):
             for text in texts
             for piece in re.split(r"[+,;]|\bet\b|(?<=\w)\s+(?=\w)", text.rpartition("~")[2])
         ]
-        terms = [_term(piece) for piece in pieces if fold(piece) not in _INTERCEPTS]
+        terms = [_term(piece) for piece in pieces if fold(piece) not in INTERCEPTS]
         return list(dict.fromkeys(terms)) if self.ordered else sorted(set(terms))
 
     def matches(self, given: list[str], target: list[str]) -> bool:
@@ -123,8 +123,8 @@ class Choice(Answer):
         }
 
     def read(self, value: Any) -> str:
-        if isinstance(value, list | tuple | set) and len(value) == 1:
-            (value,) = value
+        if isinstance(value, Collection) and not isinstance(value, str | Mapping):
+            value = ",".join(map(str, value))
         if (spelling := fold(value).rstrip(".)")) not in self._by_spelling:
             raise Unreadable(f"Répondez par l'un de ces mots : {quoted(self.options, limit=20)}.")
         return self._by_spelling[spelling]

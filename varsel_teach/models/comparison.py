@@ -11,16 +11,8 @@ from varsel_teach.errors import VarselError, require_between
 from varsel_teach.models.compression import compress, independent_columns
 from varsel_teach.models.criteria import full_scale_shift, nested_test, penalised
 from varsel_teach.models.fitting import Fit
+from varsel_teach.models.foreign import require_fit
 from varsel_teach.models.table import ResultTable
-
-
-def require_fit(fit: object) -> Fit:
-    if not isinstance(fit, Fit):
-        raise VarselError(
-            "Il faut un modèle ajusté par vt.lm ou vt.glm (après une recherche : path.model), "
-            f"et non un {type(fit).__name__}."
-        )
-    return fit
 
 
 def _deviance(fit: Fit) -> float:
@@ -121,7 +113,7 @@ def anova(fit: Fit, *others: Fit) -> ResultTable:
     df, gain, F (ou chi2), p_value.
     """
     checked = _comparable((fit, *others))
-    design = fit.design
+    fit, design = checked[0], checked[0].design
     if others:
         for one, other in pairwise(checked):
             _require_nested(one, other)

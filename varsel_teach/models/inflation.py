@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from varsel_teach.models.comparison import require_fit
 from varsel_teach.models.fitting import Fit
+from varsel_teach.models.foreign import require_fit
 from varsel_teach.models.table import ResultSeries
 
 

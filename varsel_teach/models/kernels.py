@@ -11,7 +11,15 @@ _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
 }
-kernel = njit(cache=True, **_OPTIONS)
+
+
+def kernel(function: Any) -> Any:
+    try:
+        return njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:  # no folder is writable: each process then compiles for itself
+        return njit(**_OPTIONS)(function)
+
+
 # Only other kernels call these; without a Python wrapper they compile much faster.
 _INNER_OPTIONS: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
 inner = njit(**_INNER_OPTIONS)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from varsel_teach.models.comparison import require_fit
 from varsel_teach.models.criteria import make_criterion
 from varsel_teach.models.design import Design, build_design
 from varsel_teach.models.fitting import Fit
+from varsel_teach.models.foreign import require_fit
 from varsel_teach.models.table import ResultTable
 from varsel_teach.models.variables import quote
 from varsel_teach.selection.path import Rules, redundancy_notes, redundant_terms
@@ -29,7 +29,8 @@ def drop1(fit: Fit, *, criterion: str = "AIC", k: float | None = None) -> Result
     Une ligne par mouvement ("- IL1"), après "<aucun>". Colonnes : df, gain, rss (ou deviance),
     value (le critère, sur l'échelle de `step`), F (ou chi2) et p_value.
     """
-    return _one_step(require_fit(fit).design, fit.terms, "backward", criterion, k)
+    fit = require_fit(fit)
+    return _one_step(fit.design, fit.terms, "backward", criterion, k)
 
 
 def add1(
@@ -45,7 +46,7 @@ def add1(
         additions = scope.rpartition("~")[2]
     else:
         additions = " + ".join(quote(name) if name in current.data else name for name in scope)
-    formula = f"{fit.formula} + ({additions})"
+    formula = f"{current.formula} + ({additions})"
     design = build_design(formula, current.data, current.family.name)
     dropped = [note for note in current.notes if note not in design.notes]
     design = replace(design, notes=(*dropped, *design.notes))

@@ -1,7 +1,8 @@
 """What every widget shares: controls above one HTML panel, and a view that needs no kernel."""
 
+import asyncio
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from html import escape
 from typing import Any
 
@@ -13,6 +14,7 @@ from varsel_teach.errors import VarselError
 
 _FULL_LABEL = {"description_width": "initial"}
 MAX_FRAMES = 12
+_PAUSE_SECONDS = 0.005  # long enough for the kernel to read its messages
 
 
 def slider(label: str, value: float, low: float, high: float, step: float = 1) -> Any:
@@ -77,7 +79,7 @@ class Explorer(widgets.VBox):
         raise NotImplementedError
 
     def drafts(self) -> Iterable[str]:
-        """What to show, in turn, while a slow view is being computed."""
+        """What to show, in turn, while a slow view is being computed; "" changes nothing."""
         return ()
 
     def presets(self) -> dict[str, dict[Any, Any]]:
@@ -107,9 +109,20 @@ class Explorer(widgets.VBox):
 
     def refresh(self) -> None:
         if not self._paused:
-            for draft in self.drafts():
-                self.panel.value = styled(draft + self._footnotes())
-            self.panel.value = styled(self._annotated_view())
+            self._drawing = iter(self.drafts())
+            self._draw(self._drawing)
+
+    def _draw(self, drafts: Iterator[str]) -> None:
+        """In a kernel, hand back after each draft, so that a new setting cancels this one."""
+        if drafts is not self._drawing:
+            return
+        for draft in drafts:
+            if draft:
+                self.panel.value = styled(f'<div class="vt-draft">{draft}</div>{self._footnotes()}')
+            with suppress(RuntimeError):  # no event loop
+                asyncio.get_running_loop().call_later(_PAUSE_SECONDS, self._draw, drafts)
+                return
+        self.panel.value = styled(self._annotated_view())
 
     @contextmanager
     def batch(self) -> Iterator[None]:

@@ -26,6 +26,9 @@ def explore(result: Result, **options: Any) -> Any:
     le Lasso, un curseur sur λ ; pour `lolo_dcv`, les tours un à un ; pour `selection_frequency`, un
     curseur sur le seuil. Un résultat qui n'est qu'un tableau est rendu tel quel.
     """
+    from varsel_teach.models.foreign import is_foreign, require_fit
+
+    result = require_fit(result) if is_foreign(result) else result
     if not isinstance(result, Result):
         raise VarselError(
             "explore attend un résultat de varsel_teach (step, regsubsets, lm…), "

@@ -29,7 +29,8 @@ LABELS = {
 }
 REPLICATES = (50, 250, 500, 1000)
 # Results are shown at these counts on the way, so that a control answers at once.
-MILESTONES = (5, 20, *range(50, REPLICATES[-1], 50))
+BATCH = 5  # simulations between two looks at the controls
+MILESTONES = (20, *range(50, REPLICATES[-1], 50))
 
 
 def with_margin(estimate: Estimate, decimals: int = 2, factor: int = 1) -> str:
@@ -109,8 +110,11 @@ class SimulationLab(Explorer):
         self.refresh()
 
     def drafts(self) -> Iterator[str]:
-        done = self._computed.get(self.scenario, 0)
-        return (self._results(count) for count in MILESTONES if done < count < self.replicates)
+        first = self._computed.get(self.scenario, 0) + BATCH
+        for count in range(first, self.replicates, BATCH):
+            score(self.scenario, self.method.value, count)
+            self._computed[self.scenario] = count
+            yield self._results(count) if count == first or count in MILESTONES else ""
 
     def view(self) -> str:
         self._computed[self.scenario] = self.replicates
@@ -119,7 +123,7 @@ class SimulationLab(Explorer):
     def _results(self, count: int) -> str:
         scenario, method = self.scenario, self.method.value
         scores = {name: score(scenario, name, count) for name in METHODS}
-        progress = f" sur {self.replicates}…" if count < self.replicates else ""
+        progress = f" sur {self.replicates}, calcul en cours…" if count < self.replicates else ""
         heading = (
             f"n = {scenario.n}, p = {scenario.p}, ρ = {scenario.rho:g}, "
             f"signal = {scenario.signal:g} · {count} simulations{progress}"

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from time import monotonic
 from typing import Any
 
 from varsel_teach.display.document import Paragraph, title
-from varsel_teach.display.palette import BLUE, GREEN, GREY
-from varsel_teach.display.svg import Chart, span, ticks
 from varsel_teach.display.tables import model_name, p_value
 from varsel_teach.display.trace import (
     DIRECTION_NAMES,
@@ -22,37 +21,12 @@ from varsel_teach.models.criteria import GAUSSIAN_ONLY, LABELS, make_criterion
 from varsel_teach.selection.path import Step, StepPath
 from varsel_teach.selection.stepwise import Neighbourhood, choose, search
 from varsel_teach.widgets.base import Stepper, button, checkbox, chips, menu, row, toolbar
+from varsel_teach.widgets.step_charts import criterion_curve, p_value_chart
 
 MAX_CANDIDATES_SHOWN = 12
 MAX_CHIPS = 30
 MAX_BUTTONS = 40
-
-
-def criterion_curve(steps: list[Step], position: int, reveal: bool = True) -> str:
-    """The criterion so far, and this step's candidates."""
-    step = steps[position]
-    values = [past.value for past in steps]
-    limits = -0.3, max(len(steps), 3) + 0.3
-    heights = span(values, *(past.values for past in (steps if reveal else [])))
-    label = step.rules.criterion.label
-    chart = Chart(
-        limits,
-        heights,
-        f"{label} au fil des mouvements",
-        "Mouvements effectués",
-        label,
-        (390, 260),
-        ticks(limits, integer=True),
-    )
-    chart.horizontal(step.value)
-    if reveal:
-        chart.points(position + 1, step.values, GREY, 3.5, hollow=True)
-        if step.chosen is not None:
-            best = step.values[step.chosen]
-            chart.line([position, position + 1], [step.value, best], GREEN, dashed=True)
-            chart.points(position + 1, best, GREEN, 5)
-    chart.line(range(position + 1), values[: position + 1], BLUE)
-    return chart.points(range(position + 1), values[: position + 1], BLUE, 4.5).html()
+DOUBLE_CLICK_SECONDS = 0.5
 
 
 def compare_move(step: Step, picked: int | None) -> Paragraph:
@@ -80,6 +54,11 @@ def compare_move(step: Step, picked: int | None) -> Paragraph:
     if best is not None:
         alternative = f"L'algorithme aurait joué « {step.label(best)} » ({score(best)})."
     return Paragraph(f"{outcome} {alternative}", "box wrong")
+
+
+def _table(step: Step) -> str:
+    """A test takes two columns: without the gain, the chart still fits beside them."""
+    return candidates_table(step, MAX_CANDIDATES_SHOWN, with_gain=not step.rules.by_tests).html()
 
 
 class StepThrough(Stepper):
@@ -110,6 +89,15 @@ class StepThrough(Stepper):
         self.playing = checkbox("À vous de jouer", play)
         self.moves = toolbar()
         self._buttons: list[Any] = []
+        self._last_press: tuple[object, float] = (None, 0.0)
+        self.commands = [
+            button(label, partial(self._once, label, command), icon)
+            for label, command, icon in (
+                ("S'arrêter", partial(self.pick, None), "stop"),
+                ("Annuler", self.undo, "undo"),
+                ("Recommencer", self._restart, "refresh"),
+            )
+        ]
         self.problem: VarselError | None = None
         navigation = self.navigation(len(path.steps))
 
@@ -118,7 +106,8 @@ class StepThrough(Stepper):
             control.observe(lambda _: self._restart(), "value")
         self._new_game()
         settings = [self.direction, self.criterion, self.start]
-        self.assemble(settings, [*navigation, self.playing], below=[self.moves])
+        # The moves are above the view, whose changing height would slide them under the pointer.
+        self.assemble(settings, [*navigation, self.playing, *self.commands], [self.moves])
 
     def _follow_direction(self) -> None:
         natural = {"forward": self.null, "backward": self.full}
@@ -140,72 +129,99 @@ class StepThrough(Stepper):
 
     def _new_game(self) -> None:
         self.played = [self.path.steps[0]]
-        question = "Quel mouvement améliore le plus le critère ?"
-        if self.path.rules.by_tests:
-            question = "Quel terme les tests font-ils entrer ou sortir ?"
-        if not len(self.played[0].candidates):
-            question = "Aucun mouvement n'est permis depuis ce modèle : changez de départ."
-        self.feedback = Paragraph(question, "box")
-        self.finished = False
+        self.picks: list[int | None] = []
         for control in (self.previous, self.next, self.position):
             control.layout.display = "none" if self.playing.value else None
+        for control in self.commands:
+            control.layout.display = None if self.playing.value else "none"
         self._offer_moves()
 
+    @property
+    def finished(self) -> bool:
+        return None in self.picks
+
     def _offer_moves(self) -> None:
-        self._offers: list[tuple[str, str, Callable[[], None]]] = []
-        if self.playing.value and not self.problem:
-            step = self.played[-1]
-            if not self.finished:
-                ranked = (step.rules.criterion.sign * step.values).argsort()
-                for candidate in sorted(ranked[:MAX_BUTTONS].tolist()):
-                    self._offers.append((step.label(candidate), "", partial(self.pick, candidate)))
-                self._offers.append(("S'arrêter", "stop", partial(self.pick, None)))
-            self._offers.append(("Recommencer", "undo", self._restart))
+        step = self.played[-1]
+        ranked = (step.rules.criterion.sign * step.values).argsort()
+        is_open = self.playing.value and not self.problem and not self.finished
+        self._offers = sorted(ranked[:MAX_BUTTONS].tolist()) if is_open else []
         # Buttons are relabelled, not replaced: a new one would not have the keyboard focus.
+        # They share one width, so that the second click of a double click meets the same button.
+        longest = max(map(len, step.design.formula.labels), default=0)
         for rank in range(len(self._buttons), len(self._offers)):
-            self._buttons.append(button("", partial(self._press, rank)))
-        for control, (label, icon, _) in zip(self._buttons, self._offers, strict=False):
-            control.description, control.icon = label, icon
+            self._buttons.append(button("", partial(self._once, rank, partial(self._play, rank))))
+            self._buttons[-1].layout.width = f"{min(longest, 30) + 7}ch"
+        for control, candidate in zip(self._buttons, self._offers, strict=False):
+            control.description = control.tooltip = step.label(candidate)
         self.moves.children = self._buttons[: len(self._offers)]
 
-    def _press(self, rank: int) -> None:
-        if rank < len(self._offers):  # the second click of a double click may come too late
-            self._offers[rank][2]()
-        if rank >= len(self._offers) > 0:
-            self._buttons[len(self._offers) - 1].focus()
+    def _once(self, pressed: object, command: Callable[[], None]) -> None:
+        last, moment = self._last_press
+        if pressed != last or monotonic() - moment > DOUBLE_CLICK_SECONDS:
+            command()
+            self._last_press = pressed, monotonic()
+
+    def _play(self, rank: int) -> None:
+        if rank < len(self._offers):
+            self.pick(self._offers[rank])
+        if rank >= len(self._offers):  # the button has gone, and the focus with it
+            (self.moves.children or self.commands[:1])[-1].focus()
 
     def pick(self, candidate: int | None) -> None:
+        if self.finished:
+            return
         step = self.played[-1]
-        self.feedback = compare_move(step, candidate)
-        if candidate is None:
-            self.finished = True
-        else:
+        self.picks.append(candidate)
+        if candidate is not None:
             self.played.append(Neighbourhood(step.design, step.rules).around(step.after(candidate)))
         self._offer_moves()
         self.refresh()
 
+    def undo(self) -> None:
+        if self.picks and self.picks.pop() is not None:
+            self.played.pop()
+        self._offer_moves()
+        self.refresh()
+
     def _model(self, step: Step, heading: str) -> str:
-        labels = step.design.formula.labels
-        value = f"{step.rules.criterion.label} = {criterion_value(step, step.value)}"
+        labels, rules = step.design.formula.labels, step.rules
+        guide = f"{rules.criterion.label} = {criterion_value(step, step.value)}"
+        if rules.by_tests:
+            guide = f"entrée si p < {rules.alpha_in:g}, sortie si p > {rules.alpha_out:g}"
         shown = chips(labels if len(labels) <= MAX_CHIPS else step.terms, step.terms)
-        return f"{title(f'{heading} · {value}').html()}<p>Modèle courant : {shown}</p>"
+        return f"{title(f'{heading} · {guide}').html()}<p>Modèle courant : {shown}</p>"
+
+    def _question(self) -> str:
+        if not len(self.played[0].candidates):
+            return "Aucun mouvement n'est permis depuis ce modèle : changez de départ."
+        if self.path.rules.by_tests:
+            return "Quel terme les tests font-ils entrer ou sortir ?"
+        return "Quel mouvement améliore le plus le critère ?"
+
+    def _outcome(self, step: Step) -> str:
+        value = f" ({criterion_value(step, step.value)})" * (not step.rules.by_tests)
+        return model_name(step.terms) + value
 
     def _game(self) -> str:
-        step = self.played[-1]
-        panels = [criterion_curve(self.played, len(self.played) - 1, reveal=False)]
-        # The table of the move just played: that of the next one would give it away.
-        if judged := self.played[-1:] if self.finished else self.played[-2:-1]:
-            solved = replace(judged[0], chosen=choose(judged[0]))
+        step, by_tests = self.played[-1], self.path.rules.by_tests
+        feedback, panels = Paragraph(self._question(), "box"), []
+        if self.picks:  # the table of the move just played: that of the next would give it away
+            judged = self.played[len(self.picks) - 1]
+            feedback, solved = (
+                compare_move(judged, self.picks[-1]),
+                replace(judged, chosen=choose(judged)),
+            )
             caption = Paragraph("Les candidats du coup que vous venez de jouer :", "note").html()
-            panels.insert(0, caption + candidates_table(solved, MAX_CANDIDATES_SHOWN).html())
-        ending = ""
-        if self.finished:
-            ending = Paragraph(
-                f"Votre modèle : {model_name(step.terms)} ({criterion_value(step, step.value)}). "
-                f"Celui de l'algorithme : {model_name(self.path.terms)} "
-                f"({criterion_value(step, self.path.value)})."
-            ).html()
-        return self._model(step, "À vous de jouer") + self.feedback.html() + row(*panels) + ending
+            panels = [caption + _table(solved)]
+            panels += [p_value_chart(solved, MAX_CANDIDATES_SHOWN)] if by_tests else []
+        if not by_tests:
+            panels.append(criterion_curve(self.played, len(self.played) - 1, reveal=False))
+        ending = Paragraph(
+            f"Votre modèle : {self._outcome(step)}. "
+            f"Celui de l'algorithme : {self._outcome(self.path.steps[-1])}."
+        )
+        heading = self._model(step, "À vous de jouer")
+        return heading + feedback.html() + ending.html() * self.finished + row(*panels)
 
     def view(self) -> str:
         if self.problem:
@@ -214,11 +230,15 @@ class StepThrough(Stepper):
             return self._game()
         steps, position = self.path.steps, self.position.value
         step = steps[position]
-        table = candidates_table(step, MAX_CANDIDATES_SHOWN).html()
+        chart = (
+            p_value_chart(step, MAX_CANDIDATES_SHOWN)
+            if step.rules.by_tests
+            else criterion_curve(steps, position)
+        )
         return (
             self._model(step, f"Étape {position + 1} sur {len(steps)}")
             + Paragraph(explain(step, self.path.stop), "box" if step.move else "box right").html()
-            + row(table, criterion_curve(steps, position))
+            + row(_table(step), chart)
         )
 
     def presets(self) -> dict[str, dict[object, object]]:

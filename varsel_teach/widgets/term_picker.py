@@ -13,8 +13,9 @@ from varsel_teach.display.palette import BLUE, GREY, ORANGE
 from varsel_teach.display.svg import Chart
 from varsel_teach.display.tables import HEADERS, Table, format_column
 from varsel_teach.errors import VarselError, quoted, require_choice
-from varsel_teach.models.comparison import aic, bic, require_fit
+from varsel_teach.models.comparison import aic, bic
 from varsel_teach.models.fitting import Fit, LinearFit, fit_design
+from varsel_teach.models.foreign import require_fit
 from varsel_teach.widgets.base import Explorer, button, checkbox, row
 
 LEVEL = 0.05

@@ -107,7 +107,9 @@ def _grade(
     if run := runs.get(submission.digest):
         copy = _with_run(copy, _marked(GradedCopy(submission, version=version), run, homework))
     if failed := [q for q, mark in copy.marks.items() if mark.crashed]:
-        copy.remarks.append(f"Zéro pour un code qui s'arrête sur une erreur : {quoted(failed)}.")
+        copy.remarks.append(
+            f"Questions à zéro, dont le code s'arrête sur une erreur : {quoted(failed)}."
+        )
     return copy
 
 

@@ -89,7 +89,7 @@ class Subject:
 
     def fits(self, row: Row) -> bool:
         if row.stamp.startswith(self._signature):
-            return row.stamp == self.stamp
+            return row.stamp == self.stamp or (self.question is None and not row.points.strip())
         if row.stamp != _BY_TEXT:  # typed, or pasted from another row
             return True
         given = shown(self.mark.given) if self.mark else ""
@@ -182,7 +182,7 @@ class Decisions:
             _settle(subject, points)
             self.set_aside += subject.set_aside
         for copy in copies:
-            for question in [None, *copy.marks] if copy.submission.files else []:
+            for question in [None, *copy.marks] if copy.submission.files or copy.marks else []:
                 known(Subject(copy, question, OUT_OF if question is None else points[question]))
         rows = (item.row() if isinstance(item, Subject) else item for item in layout)
         self.rows = list(filter(None, rows))

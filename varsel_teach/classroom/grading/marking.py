@@ -14,14 +14,12 @@ from varsel_teach.exercises.assignment import student_id
 from varsel_teach.exercises.saved import Record, SavedNotebook, digest
 from varsel_teach.exercises.verbal import Text
 
-RECOVERY = "--run réexécute la copie."
+RECOVERY = "relancez avec --run."
 
 
 def _judge(answer: Answer, given: Any) -> Judgement | None:
     try:
         value = answer.reread(given)
-        if isinstance(value, list) != isinstance(given, list):
-            return None
         # A rounding that also fits a known mistake gets the benefit of the doubt.
         right = answer.matches(value, answer.read(answer.expected))
         return Judgement("right") if right else answer.judge(value)
@@ -29,8 +27,10 @@ def _judge(answer: Answer, given: Any) -> Judgement | None:
         return None
 
 
-def _unrecorded(trace: Trace) -> Judgement | str:
+def _unrecorded(answer: Answer, trace: Trace) -> Judgement | str:
     """A zero that the student has earned, or else a doubt."""
+    if trace.error and isinstance(answer, Text):
+        return f"La réponse rédigée n'a pas été enregistrée ({trace.error}) : lisez-la ici."
     if trace.fails_by_itself:
         return Judgement("wrong", f"Votre code s'arrête sur une erreur ({trace.error}).")
     if trace.error:
@@ -40,7 +40,7 @@ def _unrecorded(trace: Trace) -> Judgement | str:
     if not trace.cells:
         return "La cellule de la réponse est introuvable."
     if trace.beside:
-        return "La cellule est vierge, mais l'étudiant a écrit à côté."
+        return "La cellule est vierge, mais l'étudiant a écrit ailleurs."
     return Judgement("untried", "Aucune réponse enregistrée.")
 
 
@@ -49,17 +49,27 @@ def _recorded(answer: Answer, given: Any, trace: Trace) -> Judgement | str:
     refusal = "Réponse refusée à la saisie : le message sous sa cellule dit pourquoi."
     judgement = Judgement("wrong", refusal) if given is None else _judge(answer, given)
     if judgement is None:
-        return "La réponse enregistrée n'a pas la forme que demande votre source."
+        return "La réponse enregistrée n'a pas la forme, ou les noms, que demande votre source."
     if is_open and given is None:
         return "La réponse rédigée n'a pas été enregistrée (trop longue, ou sans guillemets)."
     if (is_open or judgement.status != "right") and trace.has_unrecorded_code:
         return f"Le code a changé depuis la réponse enregistrée : {RECOVERY}"
-    return Judgement("untried") if is_open else judgement
+    if is_open or judgement.status == "right":
+        return Judgement("untried") if is_open else judgement
+    if trace.follows_a_change:
+        return (
+            f"La réponse est fausse, mais une cellule dont elle dépend a changé depuis : {RECOVERY}"
+        )
+    if trace.follows_an_error:
+        return "La réponse est fausse, mais une cellule dont elle dépend s'arrête sur une erreur."
+    if trace.is_other_version and trace.has_other_given_code:
+        return "La réponse est fausse, mais le code distribué pour cette question a changé."
+    return judgement
 
 
 def _mark(answer: Answer, points: float, trace: Trace) -> Mark:
     given = trace.record.get("answer") if trace.record else None
-    verdict = _recorded(answer, given, trace) if trace.record else _unrecorded(trace)
+    verdict = _recorded(answer, given, trace) if trace.record else _unrecorded(answer, trace)
     mark = Mark(points, given=given, is_open=isinstance(answer, Text), code=trace.code)
     is_to_read = mark.is_open and given is not None and not isinstance(verdict, str)
     mark.evidence = digest(json.dumps(given), "" if is_to_read else trace.code)
@@ -111,6 +121,8 @@ def mark_copy(copy: GradedCopy, notebook: SavedNotebook, homework: Homework) -> 
             f"Réponses à des questions qui n'existent pas : {quoted(q[:30] for q in unknown)}."
         )
     copy.marks = {
-        question: _mark(answer, key.points[question], Trace(notebook, homework, question))
+        question: _mark(
+            answer, key.points[question], Trace(notebook, homework, question, bool(copy.version))
+        )
         for question, answer in key.answers.items()
     }

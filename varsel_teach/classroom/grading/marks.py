@@ -16,6 +16,8 @@ def french(value: float | None) -> str:
 
 
 def shown(given: object) -> str:
+    if isinstance(given, dict):
+        return shown([f"{name} = {shown(value)}" for name, value in given.items()])
     if isinstance(given, list):
         items = (f"({shown(v)})" if isinstance(v, list) else shown(v) for v in given[:40])
         return ", ".join(items) or "liste vide"
@@ -134,9 +136,9 @@ class GradedCopy:
     @property
     def preamble(self) -> list[str]:
         is_set = self.set_grade is not None
-        return ["Cette note est fixée par l'enseignant."] * is_set + [self.comment] * bool(
-            self.comment
-        )
+        return ["Cette note est fixée par l'enseignant."] * is_set + [
+            f"Commentaire : {self.comment}"
+        ] * bool(self.comment)
 
     def feedback(self) -> list[str]:
         details = [

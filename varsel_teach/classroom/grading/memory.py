@@ -23,6 +23,7 @@ class Memory:
     runs: Runs = field(default_factory=dict)
     set_aside: list[Row] = field(default_factory=list)
     marks: Rows = field(default_factory=list)
+    overridden: dict[str, list[float]] = field(default_factory=dict)
 
     def content(self) -> bytes:
         return json.dumps({"format": FORMAT_VERSION, **asdict(self)}).encode()
@@ -49,7 +50,12 @@ def recall(folder: Path) -> Memory:
             }
             set_aside = [Row(**row) for row in stored["set_aside"]]
             return Memory(
-                stored["assignment"], stored["accepted"], runs, set_aside, stored["marks"]
+                stored["assignment"],
+                stored["accepted"],
+                runs,
+                set_aside,
+                stored["marks"],
+                stored["overridden"],
             )
     except (ValueError, KeyError, TypeError, AttributeError):
         raise VarselError(

@@ -9,6 +9,7 @@ import pandas as pd
 
 from varsel_teach.classroom.grading.batch import shared_numbers
 from varsel_teach.classroom.grading.marks import OUT_OF, GradedCopy, Mark, french, shown
+from varsel_teach.display.document import Paragraph, title
 from varsel_teach.display.pages import page
 from varsel_teach.display.svg import Chart, ticks
 from varsel_teach.display.tables import Table
@@ -27,27 +28,24 @@ def _quotation(label: str, mark: Mark) -> str:
     return f'<p><b>{escape(label)}</b></p><blockquote class="answer">{text}</blockquote>'
 
 
-def feedback_page(copy: GradedCopy, name: str) -> str:
-    heading = f"{name} : {copy.submission.name}"
+def _question(question: str, mark: Mark) -> str:
+    role = {mark.possible: "right", 0: "wrong"}.get(-1 if mark.earned is None else mark.earned, "")
+    given = f'<p class="answer">Votre réponse : {escape(shown(mark.given))}</p>'
+    return (
+        title(f"Question {question} : {mark.score}").html()
+        + given * (mark.given is not None)
+        + Paragraph(mark.explanation, f"box {role}").html()
+    )
+
+
+def feedback_page(copy: GradedCopy, assignment: str, reader: str = "") -> str:
+    heading = f"{assignment} : {reader or copy.submission.name}"
     student = f" Numéro d'étudiant : {copy.student}." * bool(copy.student)
     body = f"<h1>{escape(heading)}</h1><p><b>{escape(copy.headline)}</b>{escape(student)}</p>"
     lines = copy.preamble if copy.marks or copy.is_final else [copy.refusal]
     body += "".join(f'<p class="answer">{escape(line)}</p>' for line in lines)
-    marks = copy.detailed_marks
-    written = {question: mark for question, mark in marks.items() if mark.is_open and mark.given}
-    rows: list[tuple[object, ...]] = [
-        (
-            question,
-            mark.score.replace(" ", "\N{NO-BREAK SPACE}"),
-            "ci-dessous" if question in written else shown(mark.given),
-            mark.explanation,
-        )
-        for question, mark in marks.items()
-    ]
-    if rows:
-        body += _table(rows, "Question", "Points", "Votre réponse", "Commentaire")
-    body += "".join(_quotation(f"Question {q}", mark) for q, mark in written.items())
-    return page(heading, body)
+    details = "".join(_question(*item) for item in copy.detailed_marks.items())
+    return page(heading, f'{body}<div class="vt">{details}</div>')
 
 
 def page_name(name: str, participant: str = "") -> str:

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Sequence
+from difflib import SequenceMatcher
 from io import StringIO
 from pathlib import Path
 from unicodedata import normalize
@@ -72,12 +73,25 @@ def survives_as(original: str, saved: str) -> bool:
 def named_copies(name: str, copies: list[GradedCopy]) -> list[GradedCopy]:
     """Those that a cell designates, by the surest of the ways that fit."""
     name, folded = normalize("NFC", name.strip()), fold(name).removesuffix(".ipynb")
-    identifier = re.fullmatch(r".*\((\d+)\)", name)
+    base, identifier = re.sub(r"\(\d+\)$", "", folded), re.sub(r"\D", "", name.rpartition("(")[2])
+
+    def bears(copy: GradedCopy, wanted: str) -> bool:
+        return wanted == fold(copy.submission.name).removesuffix(".ipynb")
+
+    def is_respelt(copy: GradedCopy) -> bool:
+        """Moodle's number alone is not enough: a group and a student may have the same."""
+        return (
+            base != folded
+            and identifier == copy.submission.participant
+            and SequenceMatcher(None, base, fold(copy.submission.name)).ratio() >= 0.7
+            and (bears(copy, base) or not any(bears(other, base) for other in copies))
+        )
+
     ways: list[Callable[[GradedCopy], object]] = [
         lambda copy: name == copy.submission.label,
         lambda copy: survives_as(copy.submission.label, name),
-        lambda copy: identifier and identifier[1] == copy.submission.participant,
-        lambda copy: folded == fold(copy.submission.name).removesuffix(".ipynb"),
+        is_respelt,
+        lambda copy: bears(copy, folded),
         lambda copy: copy.student and folded.removeprefix("n°") == fold(copy.student),
     ]
     return next(filter(None, ([copy for copy in copies if way(copy)] for way in ways)), [])

@@ -1,11 +1,15 @@
 """What a saved copy shows of one question: its record, its cells, and whether the two agree."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from math import inf
 
+from varsel_teach.classroom.grading.dependence import depends_on
 from varsel_teach.classroom.homework import PRINTED_VERSION, Homework
-from varsel_teach.exercises.saved import Record, SavedCell, SavedNotebook
+from varsel_teach.exercises.saved import Record, SavedCell, SavedNotebook, cell_digest
+from varsel_teach.exercises.verbal import Text
 
 _CALL = (
     r"\.(?:numbers?|terms|moves|choice|function|text)"
@@ -20,7 +24,7 @@ _ERRORS_OF_CODE = re.compile(
 
 def _is_current(record: Record, cell: SavedCell) -> bool:
     """Copies made with 0.1 and 0.2 do not say which code ran."""
-    return record.get("code") in (None, cell.digest)
+    return record.get("code") in (None, cell_digest(cell.source))
 
 
 def _failure(cell: SavedCell) -> Record | None:
@@ -32,6 +36,7 @@ class Trace:
     notebook: SavedNotebook
     homework: Homework
     question: str
+    is_other_version: bool
 
     def _is_answer(self, record: Record) -> bool:
         asked = self.homework.sample.name, self.question
@@ -69,22 +74,70 @@ class Trace:
     def filled(self) -> list[SavedCell]:
         return [cell for cell in self.cells if not self._is_untouched(cell)]
 
-    @cached_property
-    def beside(self) -> list[SavedCell]:
-        """The student's own text or code next to the question's cell: it may be the answer."""
-        around = [
-            cell
-            for position in self._positions
-            for cell in self._written[max(position - 1, 0) : position + 2]
-        ]
-        return [
-            cell
-            for cell in around
-            if cell.digest not in self.homework.handed_out
+    def _is_added(self, cell: SavedCell) -> bool:
+        return (
+            cell.digest not in self.homework.handed_out
             and not PRINTED_VERSION.search(cell.source)
             and not any("error" not in record for record in cell.records)
             and not (cell.kind == "code" and re.search(_CALL.format(".+?"), cell.source))
+        )
+
+    @cached_property
+    def beside(self) -> list[SavedCell]:
+        """What the student wrote next to the cell, which may be the answer; for an open question,
+        also their texts anywhere.
+        """
+        is_open = isinstance(self.homework.sample.answers[self.question], Text)
+        near = {position + shift for position in self._positions for shift in (-1, 0, 1)}
+        return [
+            cell
+            for position, cell in enumerate(self._written)
+            if position in near or (is_open and (cell.kind != "code" or '"""' in cell.source))
+            if self._is_added(cell)
         ]
+
+    def _run_to(self, cell: SavedCell) -> list[SavedCell]:
+        return [c for c in self._written[: self._written.index(cell) + 1] if c.kind == "code"]
+
+    def _rests_on(self, is_suspect: Callable[[SavedCell, SavedCell], bool]) -> bool:
+        """`is_suspect` takes the cell of the recorded answer, and a cell above it."""
+        cell = next((cell for cell in self.cells if self.record in cell.records), None)
+        return bool(
+            cell
+            and cell.kind == "code"
+            and depends_on(self._run_to(cell), partial(is_suspect, cell))
+        )
+
+    @property
+    def follows_a_change(self) -> bool:
+        """A cell that the answer depends on was edited, or run again, after it."""
+
+        def changed(cell: SavedCell, above: SavedCell) -> bool:
+            ran_later = (above.count or 0) > (cell.count or inf)
+            return ran_later or not all(_is_current(record, above) for record in above.records)
+
+        return self._rests_on(changed)
+
+    @property
+    def follows_an_error(self) -> bool:
+        return self._rests_on(lambda _, above: bool(_failure(above)))
+
+    @property
+    def has_other_given_code(self) -> bool:
+        """The source hands out code, for this question or above it, that the copy lacks."""
+        typed = "".join("".join(cell.source for cell in self._written).split())
+        handed_out = [
+            SavedCell("code", cell.source, None, [])
+            for cell in self.homework.blank.cells
+            if cell.cell_type == "code"
+        ]
+
+        def is_missing(cell: SavedCell) -> bool:
+            lines = (line for line in cell.source.splitlines() if "..." not in line)
+            return not all("".join(line.split()) in typed for line in lines)
+
+        run = handed_out[: list(map(self._is_untouched, handed_out)).index(True) + 1]
+        return is_missing(run[-1]) or depends_on(run, is_missing)
 
     @property
     def has_unrecorded_code(self) -> bool:
@@ -102,15 +155,15 @@ class Trace:
 
     @property
     def fails_by_itself(self) -> bool:
-        """Whether this very code is the first to fail in a run from the top, by its own fault."""
+        """Whether this very code fails in a run from the top, by its own fault."""
         if len(self.filled) != 1 or not (failure := _failure(self.filled[0])):
             return False
         (cell,) = self.filled
-        run = [c for c in self._written[: self._written.index(cell) + 1] if c.kind == "code"]
+        run = self._run_to(cell)
         first = run[0].count or 0
         return (
             [earlier.count for earlier in run] == list(range(first, first + len(run)))
-            and not any(map(_failure, run[:-1]))
+            and not depends_on(run, lambda above: bool(_failure(above)))
             and _is_current(failure, cell)
             and bool(_ERRORS_OF_CODE.fullmatch(self.error))
         )

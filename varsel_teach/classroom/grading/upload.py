@@ -19,6 +19,7 @@ MARKS_FILE, PAGES_FILE = "moodle.csv", "retours.zip"
 _HEADLINE = re.compile(
     rf"Note : ([\d,]+) sur {OUT_OF}( \(provisoire, sans les réponses rédigées\))?\."
 )
+Overridden = dict[str, list[float]]  # by participant: the mark typed in Moodle, and ours
 _KEPT = "Ajouté dans Moodle :"
 
 
@@ -47,7 +48,7 @@ def _typed_in_moodle(comment: str, ours: set[str]) -> str:
     """Moodle's worksheet gives a comment back with its lines run together."""
     text = " ".join(unescape(comment.replace("<br>", "")).split())
     for line in sorted(filter(None, {*ours, _KEPT}), key=len, reverse=True):
-        text = text.replace(" ".join(line.split()), " ")
+        text = text.replace(" ".join(line.split()), " ", 1)
     return " ".join(_HEADLINE.sub(" ", text).split())
 
 
@@ -56,7 +57,9 @@ def _scaled(grade: float, participant: Participant) -> float:
     return round(grade * maximum / OUT_OF, 2)
 
 
-def _yields_to_moodle(participant: Participant, copy: GradedCopy, grade: float, sent: Sent) -> bool:
+def _yields_to_moodle(
+    participant: Participant, copy: GradedCopy, grade: float, sent: Sent, overridden: Overridden
+) -> bool:
     """A mark typed in Moodle gives way only to a newer one from the teacher's sheet."""
     if (current := number(participant["grade"])) is None:
         return False
@@ -64,7 +67,12 @@ def _yields_to_moodle(participant: Participant, copy: GradedCopy, grade: float, 
     announced = headline and _scaled(number(headline[1]) or 0, participant)
     if current in {grade, announced, *sent.grades}:
         return False
-    return copy.set_grade is None or announced == grade
+    # Until it is uploaded, a new grade stays new through any number of runs.
+    is_new = grade not in sent.grades or overridden.get(participant.identifier) == [current, grade]
+    if copy.set_grade is None or announced == grade or not is_new:
+        return True
+    overridden[participant.identifier] = [current, grade]
+    return False
 
 
 def _filled(participant: Participant, copy: GradedCopy, grade: float, sent: Sent) -> list[str]:
@@ -88,7 +96,7 @@ def _archive(pages: dict[str, str]) -> bytes:
 
 
 def upload_files(
-    worksheet: Worksheet, assignment: str, folder: Path
+    worksheet: Worksheet, assignment: str, folder: Path, overridden: Overridden
 ) -> tuple[dict[Path, bytes], list[str]]:
     """The files, and what the teacher should know before uploading them."""
     sent, rows, pages, changed = _sent_before(folder), [], {}, 0
@@ -104,12 +112,12 @@ def upload_files(
         grade = _scaled(copy.grade, participant)
         if participant["editable"].casefold() in ("non", "no"):
             left_out["Notes verrouillées dans Moodle, non envoyées"].append(participant)
-        elif _yields_to_moodle(participant, copy, grade, earlier):
+        elif _yields_to_moodle(participant, copy, grade, earlier, overridden):
             left_out["Notes saisies dans Moodle, laissées telles quelles"].append(participant)
         else:
             rows.append(_filled(participant, copy, grade, earlier))
             name = page_name(participant.name, participant.identifier)
-            pages[f"{name}.html"] = feedback_page(copy, assignment)
+            pages[f"{name}.html"] = feedback_page(copy, assignment, participant["name"])
             changed += number(participant["grade"]) != grade
     messages = [
         f"{cause} : {quoted((participant.label for participant in group), 50)}."

@@ -75,10 +75,11 @@ def _outcome(copies: list[GradedCopy], decisions: Decisions, folder: Path) -> li
     if orphans := dict.fromkeys(decisions.orphans):
         messages.append(f"Lignes de {SHEET} gardées, sans effet sur ce lot : {quoted(orphans)}.")
     if waiting := len(copies) - final:
-        provisional = counted(sum(copy.provisional for copy in copies), "note provisoire")
+        provisional = sum(copy.provisional for copy in copies)
+        among = f", dont {counted(provisional, 'note provisoire')}" * bool(provisional)
         messages.append(
-            f"{counted(waiting, 'copie')} en attente, hors des fichiers pour Moodle, dont "
-            f"{provisional} : remplissez la colonne Points de {SHEET} "
+            f"{counted(waiting, 'copie')} en attente, hors des fichiers pour Moodle"
+            f"{among} : remplissez la colonne Points de {SHEET} "
             f"({counted(decisions.pending, 'ligne')}), puis relancez cette commande."
         )
     return messages
@@ -117,7 +118,9 @@ def grade_class(
     pages |= {
         folder / PAGES_FOLDER / n: html for n, html in feedback_pages(copies, key.name).items()
     }
-    uploads, advice = upload_files(worksheet, key.name, folder) if worksheet else ({}, [])
+    uploads, advice = (
+        upload_files(worksheet, key.name, folder, memory.overridden) if worksheet else ({}, [])
+    )
     files = sheets | uploads | {path: html.encode(errors="replace") for path, html in pages.items()}
     write_files(files | {folder / MEMORY_FILE: memory.content()}, [*sheets, folder / MARKS_FILE])
     _clear_outdated(folder, set(files))
@@ -133,5 +136,5 @@ def _clear_outdated(folder: Path, written: set[Path]) -> None:
     for path in [*folder.glob(f"{PAGES_FOLDER}/*_retour*.html"), *folder.glob(PAGES_FILE)]:
         if path.stat().st_ino not in current:
             path.unlink()
-    if folder / MARKS_FILE not in written:
-        retire(folder / MARKS_FILE)
+    for path in set(folder.glob(MARKS_FILE)) - written:
+        retire(path)

@@ -117,6 +117,13 @@ def _doubts(copy: GradedCopy, authors: list[Participant]) -> list[str]:
         return ["Dans Moodle, cette copie est un brouillon, que l'étudiant n'a pas remis."]
     if any(author.status_is("pasdetravail", "nosubmission") for author in authors):
         return ["Selon le formulaire, aucun travail n'est remis : est-il à jour ?"]
+    folder = fold(copy.submission.name)
+    for author in authors:
+        words = re.split(r"[\s_'’-]+", author["name"])
+        if not author["group"] and not any(
+            fold(word) in folder for word in words if len(word) > 1 or len(words) == 1
+        ):
+            return [f"Dans le formulaire, ce numéro est celui de {author.name} : est-ce le bon ?"]
     if len(authors) > 1 and not copy.submission.participant:
         return ["Moodle attribue cette copie à tous les étudiants sans groupe."]
     return []

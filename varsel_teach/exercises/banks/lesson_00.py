@@ -70,37 +70,6 @@ def translated_slice() -> Terms:
 
 
 @bank.exercise(
-    "0.6",
-    "Inspirez-vous de la compréhension qui fabrique remaining : seule la condition change.",
-    "« Différent de » s'écrit !=. Placez return devant la compréhension.",
-)
-def without() -> Function:
-    def keeping(keep: Callable[[str, str], bool]) -> Callable[[list[str], str], list[str]]:
-        return lambda names, dropped: [name for name in names if keep(name, dropped)]
-
-    return _ListPreserving(
-        keeping(lambda name, dropped: name != dropped),
-        [(["x3", "x1", "x2"], "x1"), (["IL12", "IL1", "IL6", "IL4"], "IL12"), (["u", "v"], "v")],
-        [
-            (
-                keeping(lambda name, dropped: name == dropped),
-                "Vous ne gardez que la variable à retirer : inversez la condition.",
-            ),
-            (
-                keeping(lambda name, dropped: name not in dropped),
-                "dropped est un texte, pas une liste : in y cherche un morceau, et trouve "
-                "« IL1 » dans « IL12 ». Comparez les noms entiers.",
-            ),
-            (
-                lambda names, _: names,
-                "Rien n'est retiré : comparez chaque nom à dropped, sans guillemets.",
-            ),
-        ],
-        returns=lambda names: Terms(names, ordered=True),
-    )
-
-
-@bank.exercise(
     "0.3",
     "Écrivez les deux conditions, chacune entre parenthèses, et reliez-les par &.",
     'Si rows contient cette condition, swiss.loc[rows, "Fertility"] donne les valeurs à résumer.',
@@ -176,6 +145,37 @@ def best_variable() -> Function:
             (lambda _, response: response, "La réponse ne doit pas faire partie des candidates."),
         ],
         returns=Terms,
+    )
+
+
+@bank.exercise(
+    "0.6",
+    "Inspirez-vous de la compréhension qui fabrique remaining : seule la condition change.",
+    "« Différent de » s'écrit !=. Placez return devant la compréhension.",
+)
+def without() -> Function:
+    def keeping(keep: Callable[[str, str], bool]) -> Callable[[list[str], str], list[str]]:
+        return lambda names, dropped: [name for name in names if keep(name, dropped)]
+
+    return _ListPreserving(
+        keeping(lambda name, dropped: name != dropped),
+        [(["x3", "x1", "x2"], "x1"), (["IL12", "IL1", "IL6", "IL4"], "IL12"), (["u", "v"], "v")],
+        [
+            (
+                keeping(lambda name, dropped: name == dropped),
+                "Vous ne gardez que la variable à retirer : inversez la condition.",
+            ),
+            (
+                keeping(lambda name, dropped: name not in dropped),
+                "dropped est un texte, pas une liste : in y cherche un morceau, et trouve "
+                "« IL1 » dans « IL12 ». Comparez les noms entiers.",
+            ),
+            (
+                lambda names, _: names,
+                "Rien n'est retiré : comparez chaque nom à dropped, sans guillemets.",
+            ),
+        ],
+        returns=lambda names: Terms(names, ordered=True),
     )
 
 

@@ -265,7 +265,6 @@ def nested_pair() -> Choice:
         pair = one + other
         orders = pair, pair[::-1]
         spellings[pair] = [link.join(order) for order in orders for link in ("", ",", "-", "et")]
-        spellings[pair] += [str(list(order)) for order in orders]
         small, large = sorted(pair, key=lambda name: len(models[name]))
         if extra := sorted(models[small] - models[large]):
             mistakes.append((pair, f"{extra[0]} est dans {small} sans être dans {large}."))

@@ -170,6 +170,7 @@ def salary_increase() -> Number:
             (30 * 100 * (exp(slope) - 1), "Les pourcentages se composent, sans s'additionner."),
         ],
         tolerance=2e-3,  # the coefficient may be copied from the printed table
+        percent=True,
     )
 
 

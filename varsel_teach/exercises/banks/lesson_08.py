@@ -71,7 +71,7 @@ def repaired_ridge() -> Numbers:
 
     expected = solved(n * lam * np.eye(p))
     return Numbers(
-        expected,
+        dict(zip(_training_rows().columns.drop("lpsa"), expected, strict=True)),
         [
             (solved(lam), "Les deux erreurs sont encore là : regardez ce qu'on ajoute à Z.T @ Z."),
             (solved(lam * np.eye(p)), "La diagonale est réparée ; il manque encore n."),

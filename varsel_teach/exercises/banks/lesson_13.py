@@ -192,7 +192,7 @@ def pruning_scores() -> Numbers:
         return np.array([gcv(rss, 60, size, penalty) for size, rss in models.items()])
 
     return Numbers(
-        scores(2),
+        dict(zip(models, scores(2), strict=True)),
         [
             (scores(0), "Vous avez pris C = M : les nœuds ont aussi un coût."),
             (scores(4), "Il y a un nœud par paire de termes, pas un par terme."),
