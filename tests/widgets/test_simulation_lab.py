@@ -97,8 +97,9 @@ def test_a_new_setting_shows_partial_results_first_and_a_known_one_does_not():
     lab.panel.observe(lambda change: shown.append(change.new), "value")
     lab.p.value = 5
     lab.p.value = 20
-    headings = [re.search(r"p = (\d+).*· (\d+ simulations[^<]*)", html).groups() for html in shown]
+    headings = [re.search(r"p = (\d+).*· (\d+ simulation[^<]*)", html).groups() for html in shown]
     assert headings == [
+        ("5", "0 simulation sur 50, calcul en cours…"),
         ("5", "5 simulations sur 50, calcul en cours…"),
         ("5", "20 simulations sur 50, calcul en cours…"),
         ("5", "50 simulations"),
@@ -119,4 +120,4 @@ def test_an_abandoned_setting_is_dropped_and_never_shown_as_final():
 
     asyncio.run(slide())
     assert ["n = 30," in html for html in shown if 'class="vt-draft"' not in html] == [True]
-    assert lab._computed[Scenario(500, 20, 0, 0.5)] == simulation_lab.BATCH
+    assert Scenario(500, 20, 0, 0.5) not in lab._computed

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from html import escape
+from time import monotonic
 from typing import Any
 
 import ipywidgets as widgets
@@ -14,6 +15,7 @@ from varsel_teach.errors import VarselError
 
 _FULL_LABEL = {"description_width": "initial"}
 MAX_FRAMES = 12
+_WORK_SECONDS = 0.05
 _PAUSE_SECONDS = 0.005  # long enough for the kernel to read its messages
 
 
@@ -113,15 +115,17 @@ class Explorer(widgets.VBox):
             self._draw(self._drawing)
 
     def _draw(self, drafts: Iterator[str]) -> None:
-        """In a kernel, hand back after each draft, so that a new setting cancels this one."""
+        """In a kernel, hand back often, so that a new setting cancels this one."""
         if drafts is not self._drawing:
             return
+        deadline = monotonic() + _WORK_SECONDS
         for draft in drafts:
             if draft:
                 self.panel.value = styled(f'<div class="vt-draft">{draft}</div>{self._footnotes()}')
-            with suppress(RuntimeError):  # no event loop
-                asyncio.get_running_loop().call_later(_PAUSE_SECONDS, self._draw, drafts)
-                return
+            if draft or monotonic() > deadline:
+                with suppress(RuntimeError):  # no event loop
+                    asyncio.get_running_loop().call_later(_PAUSE_SECONDS, self._draw, drafts)
+                    return
         self.panel.value = styled(self._annotated_view())
 
     @contextmanager

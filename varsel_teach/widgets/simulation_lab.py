@@ -10,6 +10,7 @@ from varsel_teach.display.document import title
 from varsel_teach.display.palette import BLUE, ORANGE
 from varsel_teach.display.svg import Chart
 from varsel_teach.display.tables import Table
+from varsel_teach.errors import counted
 from varsel_teach.experiments.simulation_lab import (
     METHODS,
     USEFUL,
@@ -29,8 +30,7 @@ LABELS = {
 }
 REPLICATES = (50, 250, 500, 1000)
 # Results are shown at these counts on the way, so that a control answers at once.
-BATCH = 5  # simulations between two looks at the controls
-MILESTONES = (20, *range(50, REPLICATES[-1], 50))
+MILESTONES = (5, 20, *range(50, REPLICATES[-1], 50))
 
 
 def with_margin(estimate: Estimate, decimals: int = 2, factor: int = 1) -> str:
@@ -110,26 +110,33 @@ class SimulationLab(Explorer):
         self.refresh()
 
     def drafts(self) -> Iterator[str]:
-        first = self._computed.get(self.scenario, 0) + BATCH
-        for count in range(first, self.replicates, BATCH):
-            score(self.scenario, self.method.value, count)
-            self._computed[self.scenario] = count
-            yield self._results(count) if count == first or count in MILESTONES else ""
+        scenario = self.scenario
+        if (done := self._computed.get(scenario, 0)) < self.replicates:
+            # At once, and as tall as the results, so that the page does not jump.
+            yield self._results(done) if done else self._heading(0) + '<p style="height:27em"></p>'
+        for count in range(max(done + 1, 2), self.replicates):
+            score(scenario, self.method.value, count)
+            self._computed[scenario] = count
+            yield self._results(count) if count in MILESTONES else ""
 
     def view(self) -> str:
         self._computed[self.scenario] = self.replicates
         return self._results(self.replicates)
 
+    def _heading(self, count: int) -> str:
+        scenario = self.scenario
+        progress = f" sur {self.replicates}, calcul en cours…" * (count < self.replicates)
+        heading = (
+            f"n = {scenario.n}, p = {scenario.p}, ρ = {scenario.rho:g}, "
+            f"signal = {scenario.signal:g} · {counted(count, 'simulation')}{progress}"
+        )
+        return title(heading + " (le maximum)" * (count == REPLICATES[-1])).html()
+
     def _results(self, count: int) -> str:
         scenario, method = self.scenario, self.method.value
         scores = {name: score(scenario, name, count) for name in METHODS}
-        progress = f" sur {self.replicates}, calcul en cours…" if count < self.replicates else ""
-        heading = (
-            f"n = {scenario.n}, p = {scenario.p}, ρ = {scenario.rho:g}, "
-            f"signal = {scenario.signal:g} · {count} simulations{progress}"
-        ) + " (le maximum)" * (count == REPLICATES[-1])
         return (
-            title(heading).html()
+            self._heading(count)
             + scores_table(scores, method)
             + inclusion_bars(scenario, scores[method], LABELS[method])
         )
