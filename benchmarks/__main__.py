@@ -5,10 +5,13 @@ import sys
 from importlib import import_module
 
 SECTIONS = (
+    "fits",
     "step",
+    "glm_searches",
     "replicates",
     "subsets",
     "lasso",
+    "factors",
     "ridge",
     "lolo",
     "python_peers",

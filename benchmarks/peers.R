@@ -7,6 +7,9 @@ law <- arguments[3]
 search <- function(direction) {
   upper <- formula(terms(model, data = d))
   start <- update(upper, . ~ 1)
+  if (law == "negbin") {
+    return(extractAIC(MASS::stepAIC(eval(bquote(MASS::glm.nb(.(start), d))), upper, trace = 0))[2])
+  }
   fit <- eval(if (law == "gaussian") bquote(lm(.(start), d)) else bquote(glm(.(start), law, d)))
   extractAIC(step(fit, upper, direction = direction, trace = 0))[2]
 }
@@ -19,7 +22,25 @@ penalised <- function(alpha) {
   folds <- (seq_len(nrow(d)) - 1) %% 10 + 1
   min(cv.glmnet(x, d[[1]], family = law, alpha = alpha, foldid = folds)$cvm)
 }
+sparse_lasso <- function() {
+  folds <- (seq_len(nrow(d)) - 1) %% 10 + 1
+  min(cv.glmnet(sparse, d[[1]], family = law, foldid = folds)$cvm)
+}
+# The least deviance of each size, over every subset.
+loop_over_subsets <- function() {
+  sapply(seq_len(ncol(x)), function(size) {
+    min(combn(ncol(x), size, function(kept) glm.fit(cbind(1, x[, kept]), d[[1]], family = get(law)())$deviance))
+  })
+}
+printed_fit <- function() {
+  fit <- if (law == "gaussian") lm(model, d) else glm(model, law, d)
+  capture.output(print(summary(fit)))
+  AIC(fit)
+}
 jobs <- list(
+  sparse_lasso = sparse_lasso,
+  glm_subsets = loop_over_subsets,
+  fit = printed_fit,
   step = function() search("both"),
   replicates = function() {
     first <- search("forward")
@@ -46,8 +67,9 @@ results <- list()
 for (path in arguments[-(1:3)]) {
   d <- read.csv(path, stringsAsFactors = TRUE)
   x <- data.matrix(d[-1])
+  if (arguments[1] == "sparse_lasso") sparse <- Matrix::sparse.model.matrix(model, d)[, -1]
   job <- jobs[[arguments[1]]]
-  if (arguments[1] %in% c("step", "subsets", "lasso", "ridge", "elastic_net") && length(x) < 1e5) job()  # R compiles on first use
+  if (arguments[1] %in% c("step", "subsets", "lasso", "sparse_lasso", "ridge", "elastic_net") && length(x) < 1e5) job()  # R compiles on first use
   calls <- 0
   started <- clock()
   while (clock() - started < 1) {

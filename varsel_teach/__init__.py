@@ -12,6 +12,7 @@ _MODULES = {
     "data.simulation": ("simulate",),
     "models.fitting": ("lm", "glm"),
     "models.comparison": ("aic", "bic", "extract_aic", "anova"),
+    "models.intervals": ("confint", "effects"),
     "models.inflation": ("vif",),
     "selection.single_moves": ("add1", "drop1"),
     "selection.stepwise": ("step",),

@@ -153,7 +153,7 @@ def test_what_a_full_disk_cut_short_is_copied_again(folder):
     }
     for copy, original in pairs.items():
         copy.write_bytes(original.read_bytes()[:1000])
-    assert prepare(folder) == []
+    assert ["tronqué" in message for message in prepare(folder)] == [True]
     assert all(copy.read_bytes() == original.read_bytes() for copy, original in pairs.items())
 
 
@@ -235,3 +235,73 @@ def test_starting_a_lesson_again_keeps_the_old_notebook_and_the_other_lessons(fo
     assert vt.progress().lessons[6].done == "1 sur 10"
     with pytest.raises(vt.VarselError, match="pas de leçon 99"):
         vt.reset_lesson(99)
+
+
+def cut(path, length):
+    (path.parent / ".ipynb_checkpoints").mkdir(exist_ok=True)
+    shutil.copy(path, path.parent / ".ipynb_checkpoints" / f"{path.stem}-checkpoint.ipynb")
+    path.write_bytes(path.read_bytes()[:length])
+
+
+def retype(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), "utf-8")
+
+
+def test_an_emptied_lesson_or_a_damaged_revision_comes_back_from_its_checkpoint(folder):
+    work(folder / LESSON)
+    cut(folder / LESSON, 0)
+    assert "tronqué" in prepare(folder)[0]
+    assert "Ma note" in sources(folder / LESSON)
+    downgrade(folder, "0.2")
+    work(folder / LESSON)
+    prepare(folder)
+    retype(offer := revised(folder), "Ma note", "Ma note revue")
+    cut(offer, 5000)
+    assert [f"{offer.name} était abîmé" in message for message in prepare(folder)] == [True]
+    assert [cell for cell in sources(offer) if "Ma note" in cell] == ["Ma note revue"]
+
+
+def test_a_second_upgrade_does_not_bring_back_what_was_corrected(folder):
+    downgrade(folder, "0.2")
+    work(folder / LESSON, "bic = 1")
+    prepare(folder)
+    first = revised(folder).rename(folder / "06_pas_a_pas_revision_000000.ipynb")
+    assert prepare(folder) == []  # not offered twice
+    retype(first, "bic = 1", "bic = 2")
+    retype(first, "essai = 1", "essai = 2")
+    (folder / LESSON).touch()
+    assert vt.progress(folder).lessons[6].file == first.name
+    (folder / ".revisions").unlink()
+    prepare(folder)
+    (second,) = set(folder.glob("06*_revision_*")) - {first}
+    assert sources(second) == sources(first)
+
+
+def test_an_answer_that_was_cut_and_pasted_takes_its_exercises_place(folder):
+    downgrade(folder, "0.2")
+    work(folder / LESSON)
+    notebook = nbformat.read(folder / LESSON, 4)
+    next(cell for cell in notebook.cells if "bic = 12" in cell.source).id = "pasted"
+    nbformat.write(notebook, folder / LESSON)
+    prepare(folder)
+    assert ["bic = 12" in c for c in sources(revised(folder)) if '"6.2").check' in c] == [True]
+
+
+def test_going_back_and_forth_keeps_one_notebook_and_spares_work_from_a_reset(
+    folder, tmp_path, monkeypatch
+):
+    prepare(home := tmp_path / "maison")
+    solve(folder, monkeypatch, "6.3", "Examination")
+    vt.reset_lesson(6, home)
+    for rank, (here, there) in enumerate([(home, folder), (folder, home)] * 2):
+        notebook = nbformat.read(here / LESSON, 4)
+        notebook.cells.append(new_code_cell(f"essai = {rank}"))
+        nbformat.write(notebook, here / LESSON)
+        vt.export_work(tmp_path / "x.zip", here)
+        vt.import_work(tmp_path / "x.zip", there)
+    for place in (home, folder):
+        (only,) = place.glob("06*")
+        assert sources(only)[-4:] == [f"essai = {rank}" for rank in range(4)]
+        assert vt.progress(place).lessons[6].done == "1 sur 10"

@@ -196,3 +196,9 @@ def test_a_percentage_may_carry_its_sign():
 def test_a_pair_may_come_in_any_container(kind):
     assert vt.exercise("2.8").check(kind(["D", "C"]))
     assert not vt.exercise("2.8").check(kind(["A", "C"]))
+
+
+def test_whole_numbers_can_be_names():
+    answer = Numbers({9: 1.25, 7: 1.5, 5: 2.5})
+    assert status(answer, pd.Series(answer.expected).sort_index()) == "right"
+    assert status(answer, pd.Series([1.25, 1.5, 2.5], [5, 7, 9])) == "wrong"

@@ -9,11 +9,11 @@ from varsel_teach.experiments.overdispersion import (
     N_USELESS,
     draw_counts,
     outcome,
-    pearson_dispersion,
     poisson_shares,
     sample,
     simulated_shares,
 )
+from varsel_teach.models.dispersion import largest_model_dispersion
 from varsel_teach.widgets.overdispersion import TALLEST_BAR, Overdispersion, useless_chart
 
 
@@ -45,7 +45,7 @@ def test_counts_leave_the_poisson_law_by_both_ends_and_fit_the_chart():
 def test_pearson_dispersion_is_that_of_statsmodels():
     design = sample(3, seed=4)
     fit = vt.glm("y ~ .", design.data, "poisson")
-    assert pearson_dispersion(design) == pytest.approx(fit.pearson_chi2 / fit.df_resid)
+    assert largest_model_dispersion(design) == pytest.approx(fit.pearson_chi2 / fit.df_resid)
 
 
 @pytest.mark.parametrize("dispersion", DISPERSIONS)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from varsel_teach.classroom.workspace import copies_of, existing_folder
+from varsel_teach.classroom.workspace import current_copy, existing_folder
 from varsel_teach.exercises.bank import load_bank
 from varsel_teach.exercises.journal import Journal, since_reset
 from varsel_teach.exercises.quiz_score import quiz_score
@@ -66,7 +66,7 @@ def _lesson_progress(source: Path, records: list[Record], folder: Path) -> Lesso
     # A bank takes a second to import.
     has_quiz = any("quiz" in record for record in records)
     score = quiz_score(records, load_bank(number).questions) if has_quiz else None
-    latest = next(iter(copies_of(source, folder)), folder / f"{source.stem}.ipynb")
+    latest = current_copy(source, folder)
     file = quote(latest.relative_to(folder).as_posix())
     quiz = str(score) if score and score.answered else ""
     return LessonProgress(lesson_title(source), file, len(names), remaining, quiz)

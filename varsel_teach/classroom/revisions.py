@@ -1,7 +1,7 @@
 """A student's work in one version of a lesson, carried over into another."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import cache
@@ -54,6 +54,20 @@ def _is_own(cell: Any, notebook: Any) -> bool:
     return bool(cell.source.strip()) and cell_digest(cell.source) != _origin(cell, notebook)
 
 
+def own_work(notebook: Any) -> set[str]:
+    return {cell_digest(cell.source) for cell in notebook.cells if _is_own(cell, notebook)}
+
+
+def _carried(notebook: Any) -> set[str]:
+    """The work that it took from earlier notebooks, even if the student has since changed it."""
+    return set(map(str, notebook.metadata.varsel.get("carried", [])))
+
+
+def covers(notebook: Any, other: Any) -> bool:
+    """Whether `other` has nothing to add to it."""
+    return own_work(other) <= own_work(notebook) | _carried(notebook)
+
+
 def is_untouched(notebook: Any) -> bool:
     """Running cells leaves nothing to keep: the journal has the answers to the quiz."""
     as_handed_out = fingerprint(notebook) == notebook.metadata.varsel.get("version")
@@ -77,15 +91,21 @@ class _Merge:
         found = [position for position, known in enumerate(self.digests) if known == digest]
         return next((position for position in found if position > after), next(iter(found), None))
 
-    def take(self, notebook: Any) -> None:
+    def take(self, notebook: Any, outdated: set[str]) -> None:
         anchor = -1
+        checks = Counter(
+            name for cell in notebook.cells for name in set(checked_exercises(cell.source))
+        )
         for cell in notebook.cells:
             origin, digest = _origin(cell, notebook), cell_digest(cell.source)
             position = self._position(origin or digest, anchor)
-            exercises = (self.exercises.get(name) for name in checked_exercises(cell.source))
-            home = next(exercises, None) if position is None and origin else position
+            name = next(iter(checked_exercises(cell.source)), "")
+            if position is None and not origin and checks[name] == 1:  # cut, then pasted
+                position = self.exercises.get(name)
+            home = self.exercises.get(name) if position is None and origin else position
             anchor = anchor if home is None else home
-            if not _is_own(cell, notebook) or (digest in self.seen and (origin or position)):
+            is_known = digest in outdated or (digest in self.seen and (origin or position))
+            if is_known or not _is_own(cell, notebook):
                 continue
             if position is not None and not _is_own(self.lesson.cells[position], self.lesson):
                 blank = self.lesson.cells[position]
@@ -115,5 +135,9 @@ def carried_over(lesson: Any, notebooks: Sequence[Any]) -> Any:
     """The lesson with the answers and added cells of these notebooks; the first has priority."""
     merge = _Merge(lesson)
     for notebook in notebooks:
-        merge.take(notebook)
+        # What another notebook took from this one has been kept there, or corrected.
+        successors = (other for other in notebooks if not _carried(other) <= _carried(notebook))
+        merge.take(notebook, set().union(*map(_carried, successors)))
+    taken = set().union(*map(own_work, notebooks), *map(_carried, notebooks))
+    merge.lesson.metadata.varsel["carried"] = sorted(taken)
     return merge.result()

@@ -5,13 +5,20 @@ from typing import Any
 
 from varsel_teach.classroom.build import chosen_lessons, student_path
 from varsel_teach.classroom.notebooks import to_text
-from varsel_teach.classroom.revisions import carried_over, is_untouched, read_lesson, revision
+from varsel_teach.classroom.revisions import (
+    carried_over,
+    covers,
+    is_untouched,
+    read_lesson,
+    revision,
+)
 from varsel_teach.errors import VarselError, counted, quoted
-from varsel_teach.exercises.journal import Journal, working_folder
+from varsel_teach.exercises.journal import Journal, since_reset, working_folder
 from varsel_teach.exercises.saved import make_record
 from varsel_teach.resources import COURSE, DATASETS
-from varsel_teach.writing import is_backup, retire, write_file
+from varsel_teach.writing import append_lines, is_backup, retire, write_file
 
+OFFERED = ".revisions"  # the names of the revised lessons already offered
 EARLIER_OFFERS = "nouvelles_versions"  # where 0.1 and 0.2 put revised lessons
 
 
@@ -32,18 +39,50 @@ def copies_of(lesson: Path, folder: Path) -> list[Path]:
     return sorted(current, key=lambda path: path.stat().st_mtime, reverse=True)
 
 
+def current_copy(lesson: Path, folder: Path) -> Path:
+    """Where to go on: the last saved of the notebooks that no other one has superseded."""
+    paths = copies_of(lesson, folder)
+    if len(paths) < 2:
+        return next(iter(paths), folder / f"{lesson.stem}.ipynb")
+    notebooks = {path: found for path in paths if (found := read_lesson(path.read_bytes()))}
+
+    def merit(path: Path) -> tuple[bool, bool]:
+        mine = notebooks[path]
+        is_superseded = any(
+            covers(other, mine) and not covers(mine, other) for other in notebooks.values()
+        )
+        return not is_superseded, all(
+            covers(mine, other) for other in notebooks.values()
+        ) and "_revision_" in path.name
+
+    return max(notebooks, key=merit, default=paths[0])
+
+
+def _work(lesson: Path, folder: Path) -> list[Any]:
+    """What the student has written in this lesson; for a damaged file, at its last checkpoint."""
+    notebooks = []
+    for path in copies_of(lesson, folder):
+        checkpoint = path.parent / ".ipynb_checkpoints" / f"{path.stem}-checkpoint.ipynb"
+        readings = (read_lesson(file.read_bytes()) for file in (path, checkpoint) if file.exists())
+        notebooks.append(next(filter(None, readings), None))
+    return [notebook for notebook in notebooks if notebook and not is_untouched(notebook)]
+
+
 def _offer(lesson: Path, fresh: Any, folder: Path, is_damaged: bool) -> str | None:
     """Write the lesson with the student's work in it, beside their own file, once."""
-    offer = folder / f"{lesson.stem}_revision_{revision(fresh)[:6]}.ipynb"
-    if offer.exists() and read_lesson(offer.read_bytes()):
+    offer, offered = (
+        folder / f"{lesson.stem}_revision_{revision(fresh)[:6]}.ipynb",
+        folder / OFFERED,
+    )
+    was_offered = offered.exists() and offer.name.encode() in offered.read_bytes()
+    if read_lesson(offer.read_bytes()) if offer.exists() else was_offered and not is_damaged:
         return None
-    checkpoints = folder.glob(f".ipynb_checkpoints/{lesson.stem}-checkpoint.ipynb")
-    paths = [*(checkpoints if is_damaged else []), *copies_of(lesson, folder)]
-    work = filter(None, (read_lesson(path.read_bytes()) for path in paths))
-    write_file(offer, to_text(carried_over(fresh, list(work))), keep=True)
-    if is_damaged:
+    damaged = offer if offer.exists() else lesson if is_damaged else None
+    write_file(offer, to_text(carried_over(fresh, _work(lesson, folder))), keep=True)
+    append_lines(offered, [offer.name])
+    if damaged:
         return (
-            f"{lesson.name} est abîmé (disque plein ?). Il reste tel quel ; continuez dans "
+            f"{damaged.name} était abîmé (disque plein ?). Le fichier est gardé ; continuez dans "
             f"{offer.name}, qui reprend ce qui a pu être retrouvé."
         )
     return (
@@ -56,25 +95,27 @@ def _update_lessons(folder: Path) -> list[str]:
     messages, replaced = [], 0
     for lesson in sorted(COURSE.glob("*.ipynb")):
         copy, original = folder / lesson.name, lesson.read_bytes()
-        content = copy.read_bytes() if copy.exists() else b""
-        if original.startswith(content):  # missing, or cut short while it was being copied
+        if not copy.exists():
             write_file(copy, original)
+        if (content := copy.read_bytes()) == original:
             continue
         fresh, mine = read_lesson(original), read_lesson(content)
         if mine and revision(mine) == revision(fresh):
             continue
-        # The answers of a student who went on in a revised copy come along too.
-        copies = (read_lesson(path.read_bytes()) for path in copies_of(lesson, folder))
-        if mine and is_untouched(mine):
-            work = [notebook for notebook in copies if notebook and not is_untouched(notebook)]
+        if is_untouched(mine) if mine else original.startswith(content):  # nothing to keep in it
+            work = _work(lesson, folder)
             write_file(copy, to_text(carried_over(fresh, work)) if work else original)
-            replaced += 1
+            replaced += bool(mine)
+            if not mine:
+                messages.append(
+                    f"{lesson.name} était tronqué (disque plein ?) : il est remis en état, avec ce "
+                    "qui a pu être retrouvé."
+                )
         elif message := _offer(lesson, fresh, folder, is_damaged=mine is None):
             messages.append(message)
     if replaced:
-        messages.insert(
-            0, f"Mise à jour : {counted(replaced, 'notebook remplacé')}, sans rien perdre."
-        )
+        summary = f"Mise à jour : {counted(replaced, 'notebook remplacé')}, sans rien perdre."
+        messages.insert(0, summary)
     return messages
 
 
@@ -117,7 +158,9 @@ def start_again(lesson: int | str, folder: str | Path | None = None) -> str:
     copies = [path for path in copies_of(original, journal.folder) if path.read_bytes() != blank]
     kept = [retire(path).name for path in copies]
     write_file(journal.folder / original.name, blank)
-    journal.append([make_record(reset=str(int(lesson)))])
+    number = str(int(lesson))
+    voided = [record["time"] for record in since_reset(journal.read(), number)]
+    journal.append([make_record(reset=number, voids=voided)])
     return (
         f"La leçon {int(lesson)} repart de zéro, exercices et quiz. Si elle est ouverte, fermez-la "
         "sans l'enregistrer, puis rouvrez-la."

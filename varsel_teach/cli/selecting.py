@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from varsel_teach.errors import VarselError, suggestion
+from varsel_teach.errors import VarselError, require_choice, suggestion
 
 READING_OPTIONS = ("sheet", "sep", "decimal", "header", "skip_rows", "na_values", "text")
 
@@ -22,7 +22,7 @@ def select(arguments: Namespace) -> None:
     from varsel_teach.data.reading import read_table
     from varsel_teach.models.design import build_design
     from varsel_teach.models.fitting import fit_design
-    from varsel_teach.selection import contest, folds
+    from varsel_teach.selection import contest, folds, methods
 
     given = {
         name: value for name in READING_OPTIONS if (value := getattr(arguments, name)) is not None
@@ -34,9 +34,9 @@ def select(arguments: Namespace) -> None:
     )
     if clash := [name for name in arguments.exclude if name in design.formula.columns]:
         raise VarselError(f"La colonne « {clash[0]} » est à la fois exclue et dans le modèle.")
-    found = contest.select(
-        design, arguments.method, arguments.criterion, folds.units_of(design, groups), seed=0
-    )
+    method = require_choice("method", arguments.method, contest.CONTENDERS)
+    task = methods.Task(design, folds.units_of(design, groups))
+    found = methods.select(method, task, criterion=arguments.criterion)
     print(found.result or "", fit_design(design.with_terms(found.positions)), sep="\n\n")
     print(
         "\nAprès une sélection, ces p-valeurs sont trop petites : elles ne prouvent pas un effet."
@@ -80,7 +80,7 @@ def register(commands: Any) -> None:
         "--family",
         default="gaussian",
         metavar="LOI",
-        help="gaussian (par défaut), poisson ou binomial",
+        help="gaussian (par défaut), poisson, quasipoisson, negbin, binomial ou quasibinomial",
     )
     add(
         "--method",

@@ -7,15 +7,14 @@ import numpy as np
 import pandas as pd
 
 from varsel_teach.data.bundled import LABEL_BY_NATURE
-from varsel_teach.data.frames import frame_of
 from varsel_teach.errors import VarselError, require_between, require_choice, require_integer
 
 MAX_LOG_MEAN = 30
 
 
 @lru_cache(maxsize=8)
-def _column_names(p: int) -> tuple[str, ...]:
-    return ("y", *(f"x{j}" for j in range(1, p + 1)))
+def _column_names(p: int) -> pd.Index:
+    return pd.Index(["y", *(f"x{j}" for j in range(1, p + 1))])
 
 
 @lru_cache(maxsize=8)
@@ -76,7 +75,7 @@ def simulate(
     else:
         values[0] = generator.poisson(np.exp(predictor))
 
-    table = frame_of(_column_names(p), values)
+    table = pd.DataFrame(values.T, columns=_column_names(p).copy(), copy=False)
     table.attrs = {
         "label": LABEL_BY_NATURE["simulées"],
         "true_terms": [f"x{j + 1}" for j, slope in enumerate(slopes.tolist()) if slope],

@@ -21,27 +21,31 @@ def coefficients_table(fit: Fit) -> Table:
         columns = {
             "coef": fit.params,
             "std_error": fit.bse,
-            "t" if fit.design.family.is_gaussian else "z": fit.tvalues,
+            "t" if fit.use_t else "z": fit.tvalues,
             "p_value": fit.pvalues,
-            "stars": fit.pvalues.map(stars),
         }
+    if not fit.is_overdispersed:
+        columns["stars"] = columns["p_value"].map(stars)
     return Table(pd.DataFrame(columns))
 
 
 def _quality(fit: Fit) -> list[str]:
     df = int(fit.df_resid)
     if not isinstance(fit, LinearFit):
-        deviance = f"{fit.design.family.deviance_name} : {number(fit.deviance, 5)} sur {df} ddl"
-        return [f"{deviance} ; AIC : {aic(fit):.3f} ; n = {fit.design.n}"]
+        criterion = f" ; AIC : {aic(fit):.3f}" if fit.design.family.has_likelihood else ""
+        return [
+            f"Déviance : {number(fit.deviance, 5)} sur {df} ddl{criterion} ; n = {fit.design.n}"
+        ]
     lines = [
         f"Écart type résiduel : {number(np.sqrt(fit.scale))} sur {df} ddl ; n = {fit.design.n}"
     ]
     if fit.df_model and fit.ssr > 0:
-        lines += [
-            f"R² : {fit.rsquared:.4f} ; R² ajusté : {fit.rsquared_adj:.4f}",
-            f"Test global : F = {number(fit.fvalue)} sur {fit.df_model:.0f} et {df} ddl ; "
-            f"p-valeur : {p_value(fit.f_pvalue)}",
-        ]
+        lines.append(f"R² : {fit.rsquared:.4f} ; R² ajusté : {fit.rsquared_adj:.4f}")
+        if np.isfinite(fit.fvalue):
+            lines.append(
+                f"Test global : F = {number(fit.fvalue)} sur {fit.df_model:.0f} et {df} ddl ; "
+                f"p-valeur : {p_value(fit.f_pvalue)}"
+            )
     return lines
 
 
@@ -57,13 +61,13 @@ def draw(fit: Fit) -> "Figure":
 
     from varsel_teach.display.figures import figure, literal
 
-    gaussian = fit.design.family.is_gaussian
+    is_linear = isinstance(fit, LinearFit)
     fitted = np.asarray(fit.fittedvalues)
-    residuals = np.asarray(fit.resid if isinstance(fit, LinearFit) else fit.resid_deviance)
-    leverage = np.asarray(fit.get_influence().hat_matrix_diag)
+    residuals = np.asarray(fit.wresid if is_linear else fit.resid_deviance)
+    leverage = fit.estimate.leverage
     standardised = residuals / np.sqrt(max(fit.scale, 1e-300) * np.maximum(1 - leverage, 1e-12))
     ranks = standardised.argsort().argsort() + 0.5
-    name = "Résidus" if gaussian else "Résidus de déviance"
+    name = "Résidus" if is_linear else "Résidus de déviance"
     panels = [
         (fitted, residuals, "Valeurs ajustées", name, "Linéarité"),
         (

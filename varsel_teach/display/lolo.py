@@ -38,7 +38,7 @@ def summary(result: LoloDcv) -> Document:
         f"{', '.join(result.frequent(rule)) or 'aucun'}"
         for rule in RULES
     ]
-    if not design.family.is_gaussian:
+    if not design.family.is_least_squares:
         lines.insert(
             0, f"Toujours prédire 0 donnerait une part à ±0.5 de {np.mean(design.y == 0):.4f}."
         )

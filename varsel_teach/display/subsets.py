@@ -9,6 +9,7 @@ from varsel_teach.display.document import Document, Paragraph, notes, title
 from varsel_teach.display.palette import ORANGE
 from varsel_teach.display.tables import HEADERS, Table, format_column, model_name
 from varsel_teach.errors import VarselError, require_choice
+from varsel_teach.models.criteria import criterion_labels
 from varsel_teach.selection.subsets import SCALES, Subsets
 
 if TYPE_CHECKING:
@@ -17,12 +18,18 @@ if TYPE_CHECKING:
 MAX_ROWS_SHOWN = 60
 
 
+def headers(subsets: Subsets) -> dict[str, str]:
+    family = subsets.design.family
+    labels = criterion_labels(family)
+    return HEADERS | {"deviance": family.deviance_name, "aic": labels["AIC"], "bic": labels["BIC"]}
+
+
 def defined_scales(subsets: Subsets) -> list[str]:
-    return [scale for scale in SCALES if subsets.table_with_null[scale].notna().any()]
+    return [scale for scale in subsets.scales if subsets.table_with_null[scale].notna().any()]
 
 
 def require_scale(subsets: Subsets, scale: str) -> str:
-    scale = require_choice("Le critère", scale, SCALES)
+    scale = require_choice("Le critère", scale, subsets.scales)
     if scale not in defined_scales(subsets):
         raise VarselError("Le Cp n'est pas défini : le modèle complet est saturé.")
     return scale
@@ -47,13 +54,13 @@ def summary(subsets: Subsets) -> Document:
         table = table.drop_duplicates("size")
     response = subsets.design.formula.response.label
     winners = [
-        Paragraph(f"Meilleur {HEADERS[scale]} : {model_name(subsets.best(scale))}")
+        Paragraph(f"Meilleur {headers(subsets)[scale]} : {model_name(subsets.best(scale))}")
         for scale in defined_scales(subsets)
-        if scale not in ("rss", "r2")  # these two always pick the largest model
+        if scale not in ("rss", "deviance", "r2")  # these always pick the largest model
     ]
     return Document(
         title(f"Recherche exhaustive pour {response}, n = {subsets.design.n}"),
-        Table(table, index=None),
+        Table(table, index=None, headers=headers(subsets)),
         *winners,
         *notes(remarks),
     )
@@ -87,8 +94,10 @@ def draw(subsets: Subsets, scale: str = "bic") -> "Figure":
     axes.set_xticks(np.arange(len(names)) + 0.5, names, rotation=90 * crowded)
     rows = np.arange(len(table)) + 0.5
     axes.set_yticks(rows, format_column(scale, table[scale])[::-1], size=9)
-    axes.set_ylabel(HEADERS[scale])
+    axes.set_ylabel(headers(subsets)[scale])
     sizes = axes.secondary_yaxis("right", ylabel=HEADERS["size"])
     sizes.set_yticks(rows, table["size"].tolist()[::-1], size=9)
-    axes.set_title(f"{HEADERS[scale]} : un modèle par ligne, le meilleur en haut", fontsize=11)
+    axes.set_title(
+        f"{headers(subsets)[scale]} : un modèle par ligne, le meilleur en haut", fontsize=11
+    )
     return canvas

@@ -70,7 +70,7 @@ def _cell(value: object) -> str:
     return str(value)
 
 
-def format_column(name: object, values: pd.Series) -> list[str]:
+def format_column(name: object, values: pd.Series, by_digits: bool = False) -> list[str]:
     if values.dtype.kind != "f":
         return [_cell(value) for value in values]
     if name == "p_value":
@@ -78,7 +78,7 @@ def format_column(name: object, values: pd.Series) -> list[str]:
     if name in ("df", "df_resid"):
         return ["" if isnan(value) else f"{value:.0f}" for value in values]
     largest = max((abs(value) for value in values if isfinite(value)), default=0)
-    if name in ("coef", "std_error", "lambda") or not 1e-3 <= largest < 1e9:
+    if by_digits or name in ("coef", "std_error", "lambda") or not 1e-3 <= largest < 1e9:
         return [number(value) for value in values]
     # As R does: the same decimals down a column, so that it reads at a glance.
     decimals = min(max(0, 4 - floor(log10(largest))), 4 if largest > 0.1 else 6)
@@ -104,11 +104,12 @@ class Table:
         index: str | None = "",
         marks: dict[int, str] | None = None,
         headers: dict[str, str] | None = None,
+        by_digits: bool = False,  # for columns whose rows have different units
     ) -> None:
         names = HEADERS | (headers or {})
         self.marks = marks or {}
         self.columns = [
-            [names.get(str(name), str(name)), *format_column(name, values)]
+            [names.get(str(name), str(name)), *format_column(name, values, by_digits)]
             for name, values in frame.items()
         ]
         self.is_text = [values.dtype.kind not in "fiu" for _, values in frame.items()]

@@ -73,7 +73,8 @@ def candidates_table(step: Step, limit: int | None = None, with_gain: bool = Tru
     marks = {list(table.index).index(NO_CHANGE): "current", 0: "winner"}
     headers = {
         "value": step.rules.criterion.label,
-        "gain": "Somme des carrés" if step.design.family.is_gaussian else "Écart",
+        "gain": "Somme des carrés" if step.design.family.is_least_squares else "Écart",
+        "deviance": step.design.family.deviance_name,
     }
     return Table(table, index="Mouvement", marks=marks, headers=headers)
 
@@ -97,9 +98,9 @@ def details(path: StepPath) -> Document:
 def summary(path: StepPath) -> Document:
     """One line per move."""
     steps = path.steps
-    deviance = "rss" if path.design.family.is_gaussian else "deviance"
+    family = path.design.family
     columns: dict[str, object] = {
-        deviance: [step.deviance for step in steps],
+        family.deviance_column: [step.deviance for step in steps],
         "value": [step.value for step in steps],
     }
     if path.rules.by_tests:
@@ -109,7 +110,11 @@ def summary(path: StepPath) -> Document:
     table = pd.DataFrame(columns, index=[f"départ : {origin}", *path.moves])
     return Document(
         title(heading(path)),
-        Table(table, index="Mouvement", headers={"value": path.rules.criterion.label}),
+        Table(
+            table,
+            index="Mouvement",
+            headers={"value": path.rules.criterion.label, "deviance": family.deviance_name},
+        ),
         Paragraph(explain(steps[-1], path.stop)),
         Paragraph(conclusion(path), "box"),
         *notes(path.notes),

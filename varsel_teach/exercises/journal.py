@@ -10,7 +10,7 @@ from pathlib import Path
 from varsel_teach.errors import VarselError
 from varsel_teach.exercises.saved import FORMAT_VERSION, Record, saved_records
 from varsel_teach.resources import COURSE, WELCOME
-from varsel_teach.writing import append_lines
+from varsel_teach.writing import append_lines, is_backup
 
 JOURNAL_FILE = "journal.jsonl"
 UNSAVED = (
@@ -53,10 +53,13 @@ def parse_lines(content: bytes) -> list[Record]:
 
 
 def since_reset(records: Iterable[Record], lesson: str) -> list[Record]:
-    """The lesson's records since it was last started again, oldest first."""
+    """The lesson's records, oldest first, less those that were voided by starting it again.
+
+    A reset names them, so that it spares the work done meanwhile on another machine.
+    """
     own = sorted((r for r in records if lesson_of(r) == lesson), key=lambda r: str(r["time"]))
-    resets = [position for position, record in enumerate(own) if "reset" in record]
-    return own[max(resets, default=-1) + 1 :]
+    voided = {str(time) for record in own for time in record.get("voids", ())}
+    return [record for record in own if "reset" not in record and record["time"] not in voided]
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,8 @@ class Journal:
                 saved += saved_records(path.read_bytes())
             except (VarselError, OSError) as error:
                 cause = error if isinstance(error, VarselError) else "Le fichier est illisible."
-                problems.append(f"`{path.name}` : {cause}")
+                advice = f"`{path.name}` : {cause} Supprimez-le s'il ne vous sert plus."
+                problems += [advice] * (not is_backup(path))
         records, new = self.read(), self.unknown(saved)
         if new:
             with suppress(OSError):  # they are still in their notebooks

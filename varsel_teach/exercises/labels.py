@@ -9,8 +9,8 @@ import pandas as pd
 from varsel_teach.exercises.verbal import INTERCEPTS, fold
 
 
-def as_labelled(value: Any) -> "pd.Series[Any] | None":
-    """None for plain values. Row numbers, in their order, are not names."""
+def as_labelled(value: Any, labels: Sequence[str] = ()) -> "pd.Series[Any] | None":
+    """None for plain values. Row numbers, in their order, are not names, unless they are these."""
     if isinstance(value, pd.DataFrame) and 1 in value.shape:
         value = value.iloc[:, 0] if value.shape[1] == 1 else value.iloc[0]
     if isinstance(value, dict):
@@ -18,7 +18,8 @@ def as_labelled(value: Any) -> "pd.Series[Any] | None":
         return None if is_plain else pd.Series(list(value.values()), list(map(str, value)))
     if isinstance(value, pd.Series):
         is_plain = value.index.dtype.kind in "iu" and value.index.is_monotonic_increasing
-        return None if is_plain else value.set_axis(list(map(str, value.index)))
+        names = list(map(str, value.index))
+        return None if is_plain and set(names) != set(labels) else value.set_axis(names)
     return None
 
 

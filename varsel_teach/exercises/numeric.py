@@ -129,11 +129,13 @@ class Numbers(Answer):
         self.tolerance = tolerance
 
     def read(self, value: Any) -> Any:
-        named = as_labelled(value)
+        named = as_labelled(value, self.labels)
         if named is not None and named.index.is_unique and (self.labels or self.expected is None):
             values = dict(zip(named.index, self._plain(named.tolist()), strict=True))
             return in_order(values, self.labels) or values
         is_matrix = isinstance(value, pd.DataFrame) and 1 not in value.shape
+        if is_matrix and self.labels:
+            raise Unreadable("Ce tableau a plusieurs colonnes : n'en donnez qu'une.")
         if named is not None or (is_matrix and as_labelled(value.iloc[0]) is not None):
             raise Unreadable(
                 "Cette question ne lit pas les noms de vos valeurs : donnez les nombres seuls, "
@@ -181,5 +183,6 @@ class Numbers(Answer):
         pairs = zip(np.ravel(given).tolist(), np.ravel(expected).tolist(), strict=True)
         wrong = sum(not is_same_number(a, b, self.tolerance) for a, b in pairs)
         if self.matches(np.sort(given, axis=None), np.sort(expected, axis=None)):
-            return "Les valeurs sont les bonnes, mais pas dans l'ordre demandé."
+            place = "à la bonne place (nom ou rang)" if self.labels else "dans l'ordre demandé"
+            return f"Les valeurs sont les bonnes, mais pas {place}."
         return f"{counted(wrong, 'valeur')} à revoir sur {np.size(expected)}."

@@ -9,6 +9,7 @@ from IPython.display import display
 
 from varsel_teach.display.document import Document, Paragraph, notes, styled, title
 from varsel_teach.display.typography import with_french_spacing
+from varsel_teach.errors import counted
 from varsel_teach.exercises import journal
 from varsel_teach.exercises.bank import Question, load_bank
 from varsel_teach.exercises.quiz_score import QuizScore, question_key, quiz_score
@@ -119,8 +120,12 @@ class Quiz:
             f"Réponses données : {state.answered} sur {state.total}. "
             f"Justes du premier coup : {state.score}."
         ]
-        if state.answered > len(state.choices):
-            lines.append("Ce score vient d'une ancienne version, qui ne gardait pas vos choix.")
+        if state.is_earlier:
+            right = sum(bool(choice.get("right")) for choice in state.choices.values())
+            lines.append(
+                "Ce score vient d'une ancienne version, qui ne gardait pas vos choix. Cette fois : "
+                f"{counted(right, 'réponse juste')} sur {len(state.choices)}."
+            )
         lines += [journal.UNSAVED] * (not self._is_saved)
         records = [r for r in journal.since_reset(self._records, self.lesson) if "quiz" in r]
         return bundle(Document(*notes(lines)), records[-1] if records else None)

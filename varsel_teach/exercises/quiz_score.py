@@ -19,6 +19,7 @@ class QuizScore:
     answered: int
     score: int
     total: int
+    is_earlier: bool  # the score is that of a release that did not keep the choices
 
     def __str__(self) -> str:
         left = self.total - self.answered
@@ -38,5 +39,5 @@ def quiz_score(records: Sequence[Record], questions: Sequence[Question]) -> Quiz
         elif all(isinstance(record.get(field), int) for field in ("answered", "score")):
             attempts.append((record["answered"], record["score"]))  # all that 0.1 and 0.2 kept
     attempts.append((len(choices), sum(bool(choice.get("right")) for choice in choices.values())))
-    answered, score = max(attempts, key=lambda attempt: attempt[0])  # the first of the fullest
-    return QuizScore(choices, answered, score, len(questions))
+    fullest = max(range(len(attempts)), key=lambda rank: attempts[rank][0])  # the first such
+    return QuizScore(choices, *attempts[fullest], len(questions), fullest < len(attempts) - 1)

@@ -10,8 +10,8 @@ from varsel_teach.data.simulation import simulate
 from varsel_teach.errors import require_between
 from varsel_teach.models.criteria import PENALTIES
 from varsel_teach.models.design import Design, build_design
+from varsel_teach.models.dispersion import largest_model_dispersion
 from varsel_teach.models.families import POISSON
-from varsel_teach.models.likelihood import Likelihood
 from varsel_teach.selection.stepwise import step_design
 
 DISPERSIONS = (1.0, 1.5, 2.0, 3.0, 5.0, 8.0)
@@ -43,14 +43,6 @@ def simulated_shares(dispersion: float) -> np.ndarray:
     """The share of each count in a large sample of mean MEAN, in the bins of `poisson_shares`."""
     counts = draw_counts(np.full(N_COUNTS, MEAN), dispersion, np.random.default_rng(0))
     return np.bincount(np.minimum(counts, LAST_BIN), minlength=LAST_BIN + 1) / N_COUNTS
-
-
-def pearson_dispersion(design: Design) -> float:
-    """Pearson's estimate of φ in the full Poisson model, whose columns must be independent."""
-    likelihood = Likelihood(design)
-    coefficients = likelihood.fit(np.arange(design.matrix.shape[1]))[0]
-    means = likelihood.variances(coefficients)  # one and the same under the Poisson law
-    return float(np.sum((design.y - means) ** 2 / means) / (design.n - len(coefficients)))
 
 
 def sample(dispersion: float, seed: int) -> Design:
@@ -90,7 +82,7 @@ def _select(designs: list[Design], penalties: np.ndarray) -> Selection:
 @cache
 def outcome(dispersion: float) -> Outcome:
     designs = [sample(dispersion, seed) for seed in range(N_DRAWS)]
-    estimates = np.array([pearson_dispersion(design) for design in designs])
+    estimates = np.array([largest_model_dispersion(design) for design in designs])
     plain, corrected = (
         {name: _select(designs, PENALTIES[name](N_ROWS) * factors) for name in CRITERIA}
         for factors in (np.ones(N_DRAWS), estimates)

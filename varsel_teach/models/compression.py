@@ -55,25 +55,34 @@ def _triangle(stacked: np.ndarray) -> np.ndarray:
     return np.triu(lapack.dgeqrt(min(16, *stacked.shape), stacked, overwrite_a=True)[0][:width])
 
 
-def compress(matrix: np.ndarray, response: np.ndarray) -> Compressed:
+def compress(
+    matrix: np.ndarray,
+    response: np.ndarray,
+    weights: np.ndarray | None = None,
+    intercept: bool = True,
+) -> Compressed:
+    """Without an intercept, nothing is centred."""
     n_rows, width = matrix.shape[0], matrix.shape[1] + 1
-    means = np.empty(width)
-    means[:-1], means[-1] = np.add.reduce(matrix), np.add.reduce(response)
-    means /= n_rows
+    shares = np.ones(n_rows) if weights is None else weights
+    means, total = np.zeros(width), float(shares.sum())
+    if intercept:
+        means[:-1], means[-1] = shares @ matrix / total, shares @ response / total
     rows_per_pass = max(ROWS_PER_PASS, 8 * width)
-    triangle = np.empty((0, width + 1))
+    triangle = np.empty((0, width + intercept))
     for start in range(0, n_rows, rows_per_pass):
         rows = slice(start, start + rows_per_pass)
-        stacked = np.empty((len(triangle) + len(response[rows]), width + 1), order="F")
+        stacked = np.empty((len(triangle) + len(response[rows]), width + intercept), order="F")
         stacked[: len(triangle)] = triangle
         fresh = stacked[len(triangle) :]
-        fresh[:, 0] = 1  # absorbs the rounding error of the means
-        np.subtract(matrix[rows], means[:-1], out=fresh[:, 1:-1])
+        fresh[:, 0] = 1  # the intercept, which absorbs the rounding error of the means
+        np.subtract(matrix[rows], means[:-1], out=fresh[:, -width:-1])
         np.subtract(response[rows], means[-1], out=fresh[:, -1])
+        if weights is not None:
+            fresh *= np.sqrt(weights[rows, None])
         triangle = _triangle(stacked)
-    vectors = triangle[1:, 1:].T.copy()
+    vectors = triangle[int(intercept) :, -width:].T.copy()
     norms = np.sqrt(np.vecdot(vectors, vectors))
-    noise = 8 * EPSILON * sqrt(n_rows) * np.abs(means)
+    noise = 8 * EPSILON * sqrt(total) * np.abs(means)
     exact_rss = max(1e-11 * float(norms[-1]), float(noise[-1]), 1e-150) ** 2
     if np.count_nonzero(constant := norms <= noise):
         vectors[constant], norms[constant] = 0, 1

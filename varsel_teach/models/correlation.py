@@ -9,7 +9,7 @@ from scipy import special
 
 from varsel_teach.errors import VarselError, quoted
 from varsel_teach.models.design import MIN_ROWS
-from varsel_teach.models.encoding import with_text_names
+from varsel_teach.models.source import with_text_names
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Selection criteria, as functions of a model's deviance and number of coefficients."""
 
 from collections.abc import Callable
-from math import log, pi
+from math import log
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +9,8 @@ from scipy import special
 
 from varsel_teach.errors import VarselError, require_between, require_choice
 from varsel_teach.models.design import Design
+from varsel_teach.models.dispersion import largest_model_dispersion
+from varsel_teach.models.families import Family
 
 LABELS = {
     "AIC": "AIC",
@@ -20,7 +22,8 @@ LABELS = {
     "cp": "Cp",
     "p_value": "p-valeur",
 }
-GAUSSIAN_ONLY = ("adj_r2", "cp")
+_LEAST_SQUARES_ONLY = ("adj_r2", "cp")
+_QUASI_NAMES = {"QAIC": "AIC", "QBIC": "BIC", "qaicc": "aicc"}
 PENALTIES: dict[str, Callable[[int], float]] = {
     "AIC": lambda n: 2.0,
     "BIC": log,
@@ -65,25 +68,33 @@ def _sizes(design: Design) -> np.ndarray:
     return np.arange(min(design.n, design.matrix.shape[1] + 1) + 1.0)
 
 
+def criterion_labels(family: Family) -> dict[str, str]:
+    """The criteria that suit this family, by name."""
+    prefixed = () if family.has_likelihood else _QUASI_NAMES.values()
+    return {
+        name: "Q" * (name in prefixed) + label
+        for name, label in LABELS.items()
+        if family.is_least_squares or name not in _LEAST_SQUARES_ONLY
+    }
+
+
 def penalised(design: Design, k: float) -> Loss:
-    """-2 ln L + k × coefficients, on the scale of R's step."""
-    if design.family.is_gaussian:
-        return Loss(k * _sizes(design), float(design.n), True)
-    constant = -2 * design.family.saturated_log_likelihood(design.y)
-    return Loss(k * _sizes(design) + constant, 1.0, False)
+    """-2 ln L + k × coefficients, on the scale of R's step; or deviance / dispersion + the same."""
+    family, penalties = design.family, k * _sizes(design)
+    if family.is_least_squares:
+        return Loss(penalties, float(design.n), True)
+    if not family.has_likelihood:
+        return Loss(penalties, 1 / largest_model_dispersion(design), False)
+    saturated = family.saturated_log_likelihood(design.y, design.weights, design.sample_sizes)
+    return Loss(penalties - 2 * saturated, 1.0, False)
 
 
 def _corrected_aic(design: Design) -> Loss:
-    count = _sizes(design) + design.family.is_gaussian  # σ² counts in the correction
+    count = _sizes(design) + design.family.extra_parameters  # σ² counts in the correction
     with np.errstate(divide="ignore"):
         correction = 2 * count * (count + 1) / np.maximum(design.n - count - 1.0, 0)
     aic = penalised(design, 2)
     return aic._replace(penalties=aic.penalties + correction)
-
-
-def full_scale_shift(design: Design, k: float) -> float:
-    """What R's AIC() adds to step's value: the Gaussian constant, and σ² as a parameter."""
-    return design.n * (1 + log(2 * pi)) + k if design.family.is_gaussian else 0.0
 
 
 def total_sum_of_squares(design: Design) -> float:
@@ -109,19 +120,27 @@ def mallows_cp(design: Design, variance: float) -> Loss:
     return Loss(2 * _sizes(design) - design.n, 1 / variance, False)
 
 
+def criterion_name(name: str, family: Family) -> str:
+    """With a quasi-likelihood, "AIC" and "QAIC" are the same criterion."""
+    name = require_choice("criterion", name, [*LABELS, *_QUASI_NAMES])
+    if name in _QUASI_NAMES and family.has_likelihood:
+        raise VarselError(f'Le critère {name} demande family="quasipoisson" ou "quasibinomial".')
+    if name in _LEAST_SQUARES_ONLY and not family.is_least_squares:
+        raise VarselError(
+            f"Le critère {LABELS[name]} ne vaut que pour le modèle linéaire : prenez AIC ou BIC."
+        )
+    return _QUASI_NAMES.get(name, name)
+
+
 def make_criterion(design: Design, name: str = "AIC", k: float | None = None) -> Criterion:
-    name = require_choice("criterion", name, LABELS)
+    name, labels = criterion_name(name, design.family), criterion_labels(design.family)
     if k is not None:
         if name != "AIC":
             raise VarselError("Donnez soit criterion, soit k : k fixe déjà la pénalité.")
         k = require_between("k", k, 0, np.inf)
         known = [key for key, penalty in PENALTIES.items() if abs(penalty(design.n) - k) < 1e-12]
-        label = LABELS[known[0]] if known else f"Critère (k = {k:.4g})"
+        label = labels[known[0]] if known else f"Critère (k = {k:.4g})"
         return Criterion(known[0] if known else "k", label, penalised(design, k))
-    if name in GAUSSIAN_ONLY and not design.family.is_gaussian:
-        raise VarselError(
-            f"Le critère {LABELS[name]} ne vaut que pour le modèle linéaire : prenez AIC ou BIC."
-        )
     if name == "adj_r2":
         return adjusted_r2(design)
     if name == "cp":
@@ -132,17 +151,38 @@ def make_criterion(design: Design, name: str = "AIC", k: float | None = None) ->
             )
         return Criterion(name, LABELS[name], mallows_cp(design, variance))
     if name == "aicc":
-        return Criterion(name, LABELS[name], _corrected_aic(design))
+        return Criterion(name, labels[name], _corrected_aic(design))
     # Tests drive a search by p-values; its models are still reported with their AIC.
     scale = "AIC" if name == "p_value" else name
-    return Criterion(name, LABELS[scale], penalised(design, PENALTIES[scale](design.n)))
+    return Criterion(name, labels[scale], penalised(design, PENALTIES[scale](design.n)))
 
 
-def nested_test(design: Design, gain: Any, df: Any, deviance: Any, size: Any) -> tuple[Any, Any]:
-    """F or likelihood ratio, and its p-value; `deviance` and `size` are the larger model's."""
+def statistic_name(design: Design) -> str:
+    """As R's waldtest when errors are clustered."""
+    family = design.family
+    is_fisher = family.estimates_dispersion if design.groups is None else family.is_least_squares
+    return "F" if is_fisher else "chi2"
+
+
+def require_test(design: Design, test: str | None) -> None:
+    """R's argument may only name the test that suits the family."""
+    spellings = {"F": "F", "Chisq": "chi2", "LRT": "chi2", "chi2": "chi2"}
+    ours = statistic_name(design)
+    if test is not None and spellings[require_choice("test", test, spellings)] != ours:
+        raise VarselError(
+            f'Avec family="{design.family.name}", le test est {"F" if ours == "F" else "Chisq"} : '
+            "retirez test=. Le test F va avec une dispersion estimée (gaussian, quasipoisson, "
+            "quasibinomial)."
+        )
+
+
+def nested_test(design: Design, gain: Any, df: Any, misfit: Any, size: Any) -> tuple[Any, Any]:
+    """F or likelihood ratio, and its p-value. The larger model has `size` coefficients, and
+    `misfit` over its degrees of freedom estimates the dispersion.
+    """
     gain = np.maximum(gain, 0)
     df = np.where(df > 0, df, np.nan)
-    if not design.family.is_gaussian:
+    if not design.family.estimates_dispersion:
         return gain, special.chdtrc(df, gain)
-    fisher = gain / df / (deviance / (design.n - size))
+    fisher = gain / df / (misfit / (design.n - size))
     return fisher, special.fdtrc(df, design.n - size, fisher)

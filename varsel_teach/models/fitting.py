@@ -1,35 +1,44 @@
-"""`lm` and `glm`: statsmodels results, computed on centred and scaled columns.
+"""`lm` and `glm`, and their result."""
 
-statsmodels' own solver loses a column that is very small, very large or far from zero.
-"""
-
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from scipy import linalg
-from statsmodels.genmod import families
-from statsmodels.genmod.generalized_linear_model import GLM, GLMResults, GLMResultsWrapper
-from statsmodels.regression.linear_model import OLS, OLSResults, RegressionResultsWrapper
+from scipy import special
+from statsmodels.genmod.generalized_linear_model import GLMResultsWrapper
+from statsmodels.regression.linear_model import RegressionResultsWrapper
 
-from varsel_teach.errors import VarselError, quoted
+from varsel_teach.errors import VarselError, quoted, require_between, require_choice
+from varsel_teach.habits import in_french
 from varsel_teach.models.design import Design, build_design
-from varsel_teach.models.families import POISSON
+from varsel_teach.models.dispersion import dispersion_notes, is_overdispersed
+from varsel_teach.models.estimation import Estimate, estimate
+from varsel_teach.models.wrapping import as_statsmodels
 from varsel_teach.result import Result
+
+FEW_GROUPS = 30
+SEPARATION_NOTE = (
+    "Séparation : le modèle reproduit exactement certaines observations. Des coefficients tendent "
+    "vers l'infini, et leurs erreurs types et p-valeurs n'ont pas de sens."
+)
+NewRows: TypeAlias = pd.DataFrame | dict[str, Any] | None
 
 
 class Fit(Result):
     """Un résultat de statsmodels qui connaît sa formule et s'affiche en français."""
 
     _view = "fit"
-    design: Design
-    estimated: np.ndarray
+    estimate: Estimate
     notes: tuple[str, ...]
     _results: Any
 
     if TYPE_CHECKING:  # statsmodels' wrapper forwards everything else to `_results`
 
         def __getattr__(self, name: str) -> Any: ...
+
+    @property
+    def design(self) -> Design:
+        return self.estimate.design
 
     @property
     def terms(self) -> list[str]:
@@ -41,148 +50,159 @@ class Fit(Result):
         """La formule, une fois développée."""
         return str(self.design.formula)
 
-    def _arguments(self, exog: pd.DataFrame | dict[str, Any] | None) -> dict[str, Any]:
+    @property
+    def dispersion(self) -> float:
+        """La statistique de Pearson, divisée par les degrés de liberté résiduels."""
+        return self.estimate.dispersion.value
+
+    @property
+    def is_overdispersed(self) -> bool:
+        """Vrai si la dispersion dépasse nettement celle que supposent ses tests."""
+        return is_overdispersed(self.design, self.estimate.dispersion)
+
+    def critical_value(self, level: float) -> float:
+        """Le nombre d'erreurs types d'un demi-intervalle de ce niveau."""
+        upper = (1 + require_between("level", level, 0.001, 0.999999)) / 2
+        return float(special.stdtrit(self.df_resid, upper) if self.use_t else special.ndtri(upper))
+
+    def _rows(self, exog: NewRows) -> tuple[pd.DataFrame, np.ndarray]:
         if exog is None:
-            return {}
+            return self.model.data.orig_exog, self.design.offset
         data: pd.DataFrame = exog
         if isinstance(exog, dict | pd.Series):
             data = pd.DataFrame({name: np.atleast_1d(values) for name, values in exog.items()})
         matrix, offset = self.design.encoding.encode(data)
-        rows = np.column_stack([np.ones(len(matrix)), matrix[:, self.estimated]])
-        table = pd.DataFrame(rows, index=data.index, columns=self.model.exog_names)
-        return {"exog": table} | ({"offset": offset} if self.design.formula.offsets else {})
+        rows = self.estimate.rows_of(matrix)
+        return pd.DataFrame(rows, index=data.index, columns=self.model.exog_names), offset
 
-    def predict(self, exog: pd.DataFrame | dict[str, Any] | None = None, **options: Any) -> Any:
-        """Prédit la réponse moyenne pour de nouvelles lignes (par défaut, celles du modèle)."""
-        return self._results.predict(**(self._arguments(exog) | options))
-
-    def get_prediction(
-        self, exog: pd.DataFrame | dict[str, Any] | None = None, **options: Any
+    @in_french
+    def predict(
+        self,
+        exog: NewRows = None,
+        *,
+        newdata: NewRows = None,
+        type: str = "response",
+        interval: str = "none",
+        level: float = 0.95,
+        which: str = "mean",
     ) -> Any:
-        """Prédictions et intervalles, comme dans statsmodels."""
-        return self._results.get_prediction(**(self._arguments(exog) | options))
+        """Prédit la réponse moyenne pour de nouvelles lignes (par défaut, celles du modèle).
+
+        type="link", ou which="linear", donne le prédicteur linéaire. interval="confidence", ou
+        "prediction" pour un modèle linéaire, donne un tableau : fit, lwr, upr.
+        """
+        exog, family = newdata if exog is None else exog, self.design.family
+        is_linear = require_choice("type", type, ("response", "link")) == "link"
+        is_linear |= require_choice("which", which, ("mean", "linear")) == "linear"
+        kinds = ("none", "confidence", *["prediction"] * family.is_least_squares)
+        interval, scaled = (
+            require_choice("interval", interval, kinds),
+            np.asarray if is_linear else family.mean,
+        )
+        rows, offset = self._rows(exog)
+        predictor = rows.to_numpy() @ self.estimate.params + offset
+        if interval == "none":
+            return scaled(predictor) if exog is None else pd.Series(scaled(predictor), rows.index)
+        variance = np.square(rows.to_numpy() @ self.estimate.covariance_root).sum(axis=1)
+        if interval == "prediction":
+            if exog is not None and self.design.is_weighted:
+                raise VarselError(
+                    "Dans un modèle pondéré, cet intervalle dépend du poids de chaque nouvelle "
+                    'ligne : utilisez get_prediction(lignes, weights=…), ou interval="confidence".'
+                )
+            variance += self.scale / (self.design.weights if exog is None else 1)
+        margin = self.critical_value(level) * np.sqrt(variance)
+        bounds = {"fit": predictor, "lwr": predictor - margin, "upr": predictor + margin}
+        return pd.DataFrame({name: scaled(values) for name, values in bounds.items()}, rows.index)
 
 
 class LinearFit(Fit, RegressionResultsWrapper):
     """Le résultat de `lm`."""
 
+    @property
+    def deviance(self) -> float:
+        """La SCR."""
+        return float(self.ssr)
+
+    def get_prediction(self, exog: NewRows = None, **options: Any) -> Any:
+        """Prédictions et intervalles, comme dans statsmodels."""
+        rows, offset = self._rows(exog)
+        prediction = self._results.get_prediction(None if exog is None else rows, **options)
+        prediction.predicted = prediction.predicted + offset
+        return prediction
+
 
 class GeneralisedFit(Fit, GLMResultsWrapper):
-    """Le résultat de `glm`, ou de `lm` avec un offset."""
+    """Le résultat de `glm`."""
+
+    @property
+    def theta(self) -> float:
+        """Le paramètre θ de la loi binomiale négative."""
+        if not self.estimate.family.has_shape:
+            raise AttributeError('theta n\'existe que pour family="negbin".')
+        return self.estimate.family.shape
+
+    def get_prediction(self, exog: NewRows = None, **options: Any) -> Any:
+        """Prédictions et intervalles, comme dans statsmodels."""
+        rows, offset = self._rows(exog)
+        return self._results.get_prediction(rows, **({"offset": offset} | options))
 
 
-def _unscaling(design: Design, estimated: np.ndarray) -> np.ndarray:
-    """The matrix that takes coefficients of centred, scaled columns to original units."""
-    means, norms = design.compressed.means[estimated], design.compressed.norms[estimated]
-    transform = np.diag(np.append(1, 1 / norms))
-    transform[0, 1:] = -means / norms
-    return transform
+def group_notes(design: Design) -> list[str]:
+    if design.groups is None:
+        return []
+    count = len(np.unique(design.groups))
+    caveat = " Avec si peu de groupes, ils restent optimistes." * (count < FEW_GROUPS)
+    return [f"Erreurs types et tests robustes à la dépendance dans {count} groupes.{caveat}"]
 
 
-def _least_squares(design: Design, estimated: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Scaled coefficients, and a square root of their unscaled covariance."""
-    vectors = design.compressed.vectors
-    basis, triangle = np.linalg.qr(vectors[estimated].T)
-    slopes = linalg.solve_triangular(triangle, vectors[-1] @ basis)
-    root = linalg.block_diag(design.n**-0.5, np.linalg.inv(triangle))
-    return np.append(design.compressed.means[-1], slopes), root
-
-
-def _maximum_likelihood(
-    design: Design, estimated: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, bool, int]:
-    from varsel_teach.models.likelihood import Likelihood
-
-    likelihood = Likelihood(design)
-    coefficients = likelihood.fit(estimated)[0]
-    iterations = likelihood.iterations
-    coefficients = likelihood.fit(estimated, coefficients)[0]  # one more step, for the last digits
-    rows = np.append(0, estimated + 1)
-    weights = np.sqrt(np.maximum(likelihood.variances(coefficients), 1e-30))
-    triangle = np.linalg.qr((likelihood.vectors[rows] * weights).T, mode="r")
+def _notes(found: Estimate) -> tuple[str, ...]:
+    design, names = found.design, found.design.encoding.column_names
+    aliased = [names[column] for column in np.setdiff1d(np.arange(len(names)), found.columns)]
+    set_aside = f"Mis de côté (constant, ou combinaison des autres colonnes) : {quoted(aliased)}."
     return (
-        coefficients[rows],
-        np.linalg.inv(triangle),
-        likelihood.separated(coefficients),
-        iterations,
+        *design.notes,
+        *[set_aside] * bool(aliased),
+        *[SEPARATION_NOTE] * bool(found.separated),
+        *dispersion_notes(design, found.dispersion),
+        *found.family.remarks(),
+        *group_notes(design),
     )
-
-
-def _linear_result(y: pd.Series, exog: pd.DataFrame, params: np.ndarray, root: np.ndarray) -> Fit:
-    model = OLS(y, exog, hasconst=True)
-    # What OLS.fit would leave on the model, for the diagnostics that read it.
-    model.rank = len(params)
-    model.df_model, model.df_resid = len(params) - 1.0, float(len(y) - len(params))
-    model.normalized_cov_params = root @ root.T
-    model.pinv_wexog = root @ (model.exog @ root).T
-    return LinearFit(OLSResults(model, params, model.normalized_cov_params))
-
-
-def _generalised_result(
-    design: Design, y: pd.Series, exog: pd.DataFrame, params: np.ndarray, root: np.ndarray
-) -> Fit:
-    discrete = families.Poisson if design.family is POISSON else families.Binomial
-    family = families.Gaussian() if design.family.is_gaussian else discrete()
-    model = GLM(y, exog, family, offset=design.offset if design.formula.offsets else None)
-    model.df_model, model.df_resid = len(params) - 1, len(y) - len(params)
-    model.scaletype = None
-    with np.errstate(over="ignore"):  # the logit's exponential, under separation
-        model.mu = model.predict(params)
-        model.weights = family.weights(model.mu)
-    model.scale = model.estimate_scale(model.mu)
-    results = GLMResults(model, params, root @ root.T, model.scale, use_t=design.family.is_gaussian)
-    results.method = "Newton"
-    with np.errstate(over="ignore"):
-        results.mu  # noqa: B018 (cached now, where the overflow is silenced)
-    return GeneralisedFit(results)
 
 
 def fit_design(design: Design) -> Fit:
-    estimated = design.compressed.independent
-    names = design.encoding.column_names
-    if len(estimated) + 1 >= design.n:
-        raise VarselError(
-            f"Le modèle a {len(names) + 1} coefficients pour {design.n} lignes : il passe par tous "
-            'les points. Retirez des termes, ou utilisez step(direction="forward") ou le Lasso.'
-        )
-    notes = list(design.notes)
-    if aliased := [names[c] for c in np.setdiff1d(np.arange(len(names)), estimated)]:
-        notes.append(
-            f"Mis de côté (constant, ou combinaison des autres colonnes) : {quoted(aliased)}."
-        )
-    if design.family.is_gaussian:
-        (scaled, root), separated, iterations = _least_squares(design, estimated), False, 1
-    else:
-        from varsel_teach.models.likelihood import SEPARATION_NOTE
-
-        scaled, root, separated, iterations = _maximum_likelihood(design, estimated)
-        notes += [SEPARATION_NOTE] * separated
-    transform = _unscaling(design, estimated)
-    y = pd.Series(design.y, index=design.index, name=design.formula.response.label)
-    exog = pd.DataFrame(
-        np.column_stack([np.ones(design.n), design.matrix[:, estimated]]),
-        index=design.index,
-        columns=["Intercept", *(names[column] for column in estimated)],
-    )
-    if design.family.is_gaussian and not design.formula.offsets:
-        fit = _linear_result(y, exog, transform @ scaled, transform @ root)
-    else:
-        fit = _generalised_result(design, y, exog, transform @ scaled, transform @ root)
-        fit._results.fit_history = {"iteration": iterations}
-        fit._results.converged = not separated
-    fit.design, fit.estimated, fit.notes = design, estimated, tuple(notes)
+    found = estimate(design)
+    fit = (LinearFit if design.family.is_least_squares else GeneralisedFit)(as_statsmodels(found))
+    fit.estimate, fit.notes = found, _notes(found)
     return fit
 
 
-def lm(formula: str, data: pd.DataFrame) -> Fit:
+@in_french
+def lm(formula: str, data: pd.DataFrame, *, weights: Any = None, groups: Any = None) -> Fit:
     """Ajuste un modèle linéaire, comme `lm` dans R : `lm("IFNg ~ .", immuno)`.
+
+    weights : le poids de chaque ligne. groups : des groupes de lignes dépendantes, dont les erreurs
+    types et les tests tiennent compte. Chacun est un nom de colonne, que le point de la formule
+    ignore alors, ou une valeur par ligne.
 
     Le résultat est celui de statsmodels (`params`, `pvalues`, `ssr`, `summary()`, `predict`…).
     Les lignes incomplètes et les colonnes redondantes sont écartées, et l'affichage le dit.
     """
-    return fit_design(build_design(formula, data))
+    return fit_design(build_design(formula, data, weights=weights, groups=groups))
 
 
-def glm(formula: str, data: pd.DataFrame, family: str = "gaussian") -> Fit:
-    """Ajuste un modèle linéaire généralisé : family="gaussian", "poisson" ou "binomial"."""
-    return fit_design(build_design(formula, data, family))
+@in_french
+def glm(
+    formula: str,
+    data: pd.DataFrame,
+    family: str = "gaussian",
+    *,
+    weights: Any = None,
+    groups: Any = None,
+) -> Fit:
+    """Ajuste un modèle linéaire généralisé. `weights` et `groups` sont ceux de `lm`.
+
+    family : "gaussian", "poisson", "quasipoisson", "negbin" (comme `glm.nb`), "binomial" ou
+        "quasibinomial". Une réponse binomiale groupée s'écrit `cbind(succès, échecs)`.
+    """
+    return fit_design(build_design(formula, data, family, weights=weights, groups=groups))

@@ -10,14 +10,17 @@ from varsel_teach.models.fitting import Fit, glm
 from varsel_teach.models.variables import quote
 
 _QUOTED = re.compile(r"""\bQ\(\s*(["'])(.*?)\1\s*\)""")
-_FAMILIES = {"OLS": "gaussian", "Logit": "binomial"}  # the others bear our names
+_FAMILIES = {"OLS": "gaussian", "Logit": "binomial"}
+_FAMILIES |= {name.title(): name for name in ("gaussian", "poisson", "binomial")}
 
 
 def _refitted(result: Any) -> Fit:
     model = result.model
     kind = type(getattr(model, "family", model)).__name__
+    if kind not in _FAMILIES:
+        raise VarselError(f"Les modèles {kind} ne sont pas repris.")
     formula = _QUOTED.sub(lambda name: quote(name[2]), model.formula)
-    fit = glm(formula, model.data.frame, _FAMILIES.get(kind, kind))
+    fit = glm(formula, model.data.frame, _FAMILIES[kind])
     theirs, ours = np.asarray(result.predict()), np.asarray(fit.fittedvalues)
     is_same = theirs.shape == ours.shape and result.df_resid == fit.df_resid
     if not (is_same and np.allclose(theirs, ours, rtol=1e-6, atol=1e-6 * np.ptp(ours))):
@@ -35,8 +38,8 @@ def require_fit(fit: object) -> Fit:
     if not (is_foreign(fit) and isinstance(getattr(getattr(fit, "model", 0), "formula", 0), str)):
         forgotten = " Manque-t-il .fit() ?" * (is_foreign(fit) and hasattr(fit, "fit"))
         raise VarselError(
-            "Il faut un modèle ajusté par vt.lm, vt.glm, smf.ols ou smf.glm (après une recherche : "
-            f"path.model), et non un {type(fit).__name__}.{forgotten}"
+            "Il faut un modèle ajusté par vt.lm, vt.glm, smf.ols ou smf.glm, avec une formule "
+            f"(après une recherche : path.model), et non un {type(fit).__name__}.{forgotten}"
         )
     try:
         return _refitted(fit)

@@ -1,8 +1,4 @@
-"""R's formulas: which terms they hold, and the hierarchy between those terms.
-
-formulaic does the algebra (`*`, `^`, `-`, `.`), on placeholders: it would read R's dotted
-names as attributes, and run function calls as Python.
-"""
+"""R's formulas: which terms they hold, and the hierarchy between those terms."""
 
 import re
 from collections import Counter
@@ -10,11 +6,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import combinations
-from math import comb, prod
+from math import comb
 
 import numpy as np
 
 from varsel_teach.errors import VarselError, quoted, suggestion
+from varsel_teach.models.algebra import MAX_TERMS, Malformed, Token, expand
 from varsel_teach.models.variables import (
     BACKTICKED,
     NAME,
@@ -25,8 +22,7 @@ from varsel_teach.models.variables import (
     resolve,
 )
 
-MAX_TERMS = 50_000
-_TOKEN = re.compile(rf"\s*(?:({BACKTICKED}|{NAME})(\s*\()?|({NUMBER}|\S))")
+_TOKEN = re.compile(rf"\s*(?:({BACKTICKED}|{NAME})(\s*\()?|({NUMBER}|%in%|\*\s*\*|\S))")
 _PARENTHESIS = re.compile(rf"""{BACKTICKED}|"[^"]*"|'[^']*'|[()]""")
 
 Term = tuple[Variable, ...]
@@ -39,6 +35,7 @@ class Formula:
     offsets: tuple[Variable, ...] = ()
     # Columns that only `.` brought in: the user may not have meant them.
     implied: frozenset[str] = frozenset()
+    intercept: bool = True
 
     @cached_property
     def labels(self) -> list[str]:
@@ -114,12 +111,24 @@ class Formula:
         return replace(self, terms=tuple(sorted([*self.terms, *pairs], key=len)))
 
     def subset(self, positions: Iterable[int]) -> "Formula":
-        return Formula(self.response, tuple(self.terms[i] for i in positions), self.offsets)
+        terms = tuple(self.terms[position] for position in positions)
+        return Formula(self.response, terms, self.offsets, intercept=self.intercept)
+
+    @property
+    def right(self) -> str:
+        return (
+            " + ".join(":".join(variable.code for variable in term) for term in self.terms) or "1"
+        )
+
+    def updated(self, text: str, columns: Iterable[str]) -> str:
+        """The right side of `text`, where a dot stands for these terms, as in R's update."""
+        tokens = _tokenise(text.rpartition("~")[2], {normalised(name): name for name in columns})
+        codes = (token.code if isinstance(token, Variable) else token for token in tokens)
+        return " ".join(f"({self.right})" if code == "." else code for code in codes)
 
     def __str__(self) -> str:
-        terms = [":".join(variable.code for variable in term) for term in self.terms] or ["1"]
-        offsets = [offset.code for offset in self.offsets]
-        return f"{self.response.code} ~ {' + '.join(terms + offsets)}"
+        right = " + ".join([self.right, *(offset.code for offset in self.offsets)])
+        return f"{self.response.code} ~ {right}{' - 1' * (not self.intercept)}"
 
 
 def _tokenise(text: str, columns: Mapping[str, str]) -> list[Variable | str]:
@@ -129,7 +138,7 @@ def _tokenise(text: str, columns: Mapping[str, str]) -> list[Variable | str]:
         name, call, symbol = token.groups()
         position = token.end()
         if symbol:
-            tokens.append(symbol)
+            tokens.append("^" if len(symbol) > 1 and symbol[0] == "*" else symbol)
         elif not call:
             column = resolve(name, columns)
             tokens.append(Variable(column, (column,)))
@@ -146,68 +155,39 @@ def _tokenise(text: str, columns: Mapping[str, str]) -> list[Variable | str]:
     return tokens
 
 
-def _products(right: str, dot_width: int) -> int:
-    """A bound on the terms that formulaic would enumerate, to refuse before it starts."""
+def _expand(
+    tokens: list[Variable | str], others: list[Variable], text: str
+) -> tuple[list[Term], bool]:
+    variables: list[Variable] = []
+    masks: dict[tuple[str, ...], int] = {}  # two spellings of one variable share theirs
 
-    def count(flat: str) -> int:
-        total = 0
-        for summand in re.split(r"[-+]", flat):
-            factors = re.findall(r"#(\d+)(?:\s*\^\s*(\d+))?", summand)
-            crossed = "*" in summand
-            total += prod(int(n) ** min(int(power or 1), 20) + crossed for n, power in factors)
-        return min(total, 10**9)
+    def mask(variable: Variable) -> int:
+        if variable.key not in masks:
+            masks[variable.key] = 1 << len(variables)
+            variables.append(variable)
+        return masks[variable.key]
 
-    sizes = re.sub(r"v\d+", "#1", right).replace(".", f"#{dot_width}")
-    while (inner := re.search(r"\(([^()]*)\)", sizes)) is not None:
-        sizes = f"{sizes[: inner.start()]}#{count(inner[1])}{sizes[inner.end() :]}"
-    return count(sizes)
+    def members(term: int) -> Term:
+        ranks = []
+        while term:
+            ranks.append(term.bit_length() - 1)
+            term ^= 1 << ranks[-1]
+        return tuple(variables[rank] for rank in reversed(ranks))
 
+    def operand(token: Variable | str) -> Token:
+        if isinstance(token, Variable):
+            return [mask(token)]
+        return list(map(mask, others)) if token == "." else token
 
-def _expand(tokens: list[Variable | str], others: list[Variable], text: str) -> list[Term]:
-    """Apply the operators, then order terms as R does: by degree, then by appearance."""
-    if tokens == ["."]:
-        return [(variable,) for variable in others]
-    from formulaic.errors import FormulaicError
-    from formulaic.parser import DefaultFormulaParser
-
-    spellings: dict[tuple[str, ...], Variable] = {}
-    for token in tokens:
-        for variable in others if token == "." else [token]:
-            if isinstance(variable, Variable):
-                spellings.setdefault(variable.key, variable)
-    placeholders = {key: f"v{number}" for number, key in enumerate(spellings)}
-    variables = list(spellings.values())
-    right = " ".join(t if isinstance(t, str) else placeholders[t.key] for t in tokens)
-    right = right.replace("* *", "^")
-    if _products(right, len(others)) > 2 * MAX_TERMS:  # a:b and b:a are both enumerated
-        raise VarselError(
-            f"La formule engendre trop de termes (limite : {MAX_TERMS}). Réduisez le degré des "
-            "interactions ou le nombre de variables."
-        )
-    if re.search(r"v\d+ \^", right):
-        raise VarselError("Dans une formule, x^2 vaut x. Pour le carré de x, écrivez I(x^2).")
-    malformed = VarselError(
-        f"La formule « {text} » est mal écrite : séparez les termes par +, vérifiez les "
-        "parenthèses, et mettez entre accents graves (`mon nom`) les noms qui contiennent des "
-        "espaces ou des symboles, ou qui commencent par un chiffre."
-    )
-    if not re.fullmatch(r"[v\d .+\-*/:^()]+", right):
-        raise malformed
-    context = {"__formulaic_variables_available__": [placeholders.get(v.key) for v in others]}
     try:
-        parsed = DefaultFormulaParser().get_terms(f"y ~ {right}", context=context).rhs
-        names = [[str(factor.expr) for factor in term.factors] for term in parsed]
-    except (FormulaicError, SyntaxError, TypeError):
-        raise malformed from None
-    if ["1"] not in names:
+        terms, intercept = expand(list(map(operand, tokens)))
+    except Malformed:
         raise VarselError(
-            "Les modèles du cours ont toujours une constante : retirez « - 1 » ou « 0 »."
-        )
-    names.remove(["1"])
-    if not all(re.fullmatch(r"v\d+", name) for term in names for name in term):
-        raise malformed
-    numbers = sorted((sorted(int(name[1:]) for name in term) for term in names), key=len)
-    return [tuple(variables[number] for number in term) for term in numbers]
+            f"La formule « {text} » est mal écrite : séparez les termes par +, vérifiez les "
+            "parenthèses, et mettez entre accents graves (`mon nom`) les noms qui contiennent des "
+            "espaces ou des symboles, ou qui commencent par un chiffre."
+        ) from None
+    return list(map(members, terms)), intercept
 
 
 @lru_cache(maxsize=128)
@@ -223,17 +203,20 @@ def parse_formula(text: str, columns: tuple[str, ...], reserved: tuple[str, ...]
     others = [
         Variable(name, (name,)) for name in columns if name not in response.columns + reserved
     ]
-    terms = _expand(right, others, text)
+    terms, intercept = _expand(right, others, text)
     if any(variable.key == response.key for term in terms for variable in term):
         raise VarselError(f"La réponse « {response.label} » figure aussi parmi les termes.")
     if any(len(term) > 1 and v.function == "offset" for term in terms for v in term):
         raise VarselError("Un offset s'ajoute à la formule avec + ; il n'a pas d'interaction.")
+    if any(variable.function == "cbind" for term in terms for variable in term):
+        raise VarselError("cbind(succès, échecs) est une réponse : il s'écrit à gauche de ~.")
     named = {name for token in right if isinstance(token, Variable) for name in token.columns}
     formula = Formula(
         response,
         tuple(term for term in terms if term[0].function != "offset"),
         tuple(term[0] for term in terms if term[0].function == "offset"),
         frozenset(columns) - named - set(response.columns),
+        intercept,
     )
     counts = Counter(columns)
     if repeated := [name for name in formula.columns if counts[name] > 1]:

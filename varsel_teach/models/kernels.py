@@ -1,5 +1,6 @@
 """The small compiled pieces that every solver shares: vector updates and a Cholesky factor."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,23 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
-def kernel(function: Any) -> Any:
+def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """What Python calls."""
     try:
-        return njit(cache=True, **_OPTIONS)(function)
+        compiled = njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # no folder is writable: each process then compiles for itself
-        return njit(**_OPTIONS)(function)
+        compiled = njit(**_OPTIONS)(function)
+
+    def interruptible(*arguments: Any) -> Any:
+        try:
+            return compiled(*arguments)
+        except SystemError as error:  # Ctrl+C, while numba was handing its arrays back
+            cause: BaseException | None = error
+            while isinstance(cause, SystemError):
+                cause = cause.__cause__
+            raise (cause if isinstance(cause, KeyboardInterrupt) else error) from None
+
+    return interruptible
 
 
 # Only other kernels call these; without a Python wrapper they compile much faster.

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from varsel_teach.errors import VarselError, require_choice
-from varsel_teach.models.criteria import LABELS
+from varsel_teach.habits import in_french
+from varsel_teach.models.criteria import criterion_name
 from varsel_teach.models.design import Design, build_design
 from varsel_teach.models.fitting import Fit, fit_design
 from varsel_teach.models.table import ResultTable
 from varsel_teach.result import Result
-from varsel_teach.selection.contest import METHODS, Contest, run_contest
+from varsel_teach.selection.contest import CONTENDERS, Contest, run_contest
 from varsel_teach.selection.folds import reserved, units_of
 from varsel_teach.selection.resampling import SelectionFrequency, frequency_design
 
@@ -85,6 +86,7 @@ class Analysis(Result):
         return Path(self._views().save(self, Path(path)))
 
 
+@in_french
 def compare(
     formula: str,
     data: pd.DataFrame,
@@ -108,8 +110,8 @@ def compare(
     """
     design = build_design(formula, data, family, reserved(groups))
     method, criterion = (
-        require_choice("method", method, METHODS),
-        require_choice("criterion", criterion, LABELS),
+        require_choice("method", method, CONTENDERS),
+        criterion_name(criterion, design.family),
     )
     if not 0 < (width := design.matrix.shape[1]) <= MAX_COLUMNS:
         raise VarselError(

@@ -17,7 +17,7 @@ from varsel_teach.display.frames import static_view
 from varsel_teach.display.pages import page
 from varsel_teach.display.tables import Table, model_name
 from varsel_teach.errors import VarselError, counted, quoted
-from varsel_teach.models.criteria import LABELS
+from varsel_teach.models.criteria import criterion_labels
 from varsel_teach.models.fitting import fit_design
 from varsel_teach.models.inflation import vif
 from varsel_teach.project.analysis import METHOD_NAMES, Analysis
@@ -130,7 +130,9 @@ def _methods(analysis: Analysis) -> list[Block]:
     return [
         _heading("Ce que retient chaque méthode"),
         Paragraph(
-            f"Critère des recherches : {LABELS[analysis.criterion]}. Le Lasso choisit λ par "
+            "Critère des recherches : "
+            f"{criterion_labels(analysis.design.family)[analysis.criterion]}"
+            ". Le Lasso choisit λ par "
             f"validation croisée."
         ),
         Table(grid, index="Terme") if seen else Paragraph("Aucune méthode ne retient de terme."),

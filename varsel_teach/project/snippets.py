@@ -9,8 +9,9 @@ from varsel_teach.project.analysis import Analysis
 
 EXPORTED = "donnees_du_rapport.csv"
 FOLD_COLUMN = "bloc_du_rapport"
-_RESERVED = r"if|else|repeat|while|function|for|next|break|in|TRUE|FALSE|NULL|Inf|NaN|NA|_[\w.]*"
-_R_KEYWORDS = rf"{BACKTICKED}|(?<![\w.])({_RESERVED})(?![\w.])"
+_R_FITS = {"gaussian": "lm({}, data = d)", "negbin": "MASS::glm.nb({}, data = d)"}
+_RESERVED = r"if|else|repeat|while|function|for|next|break|in|NULL|NaN|NA|_[\w.]*"
+_R_KEYWORDS = rf"{BACKTICKED}|(?<![\w.%])({_RESERVED})(?![\w.])"
 
 
 def _string(text: str) -> str:
@@ -59,16 +60,17 @@ def r_code(analysis: Analysis) -> str:
     classes = ", ".join(
         f'{_string(name)} = "factor"' for name in data.select_dtypes(exclude=["number", "bool"])
     )
-    fit = (
-        "lm({}, data = d)" if family.is_gaussian else f"glm({{}}, family = {family.name}, data = d)"
-    )
+    fit = _R_FITS.get(family.name, f"glm({{}}, family = {family.name}, data = d)")
+    law = family.name.removeprefix("quasi")
     lines = [
         f'd <- read.csv("{EXPORTED}", check.names = FALSE, na.strings = "", encoding = "UTF-8",',
         f"              colClasses = {f'c({classes})' if classes else 'NA'})",
         f"complet <- {fit.format(_r_formula(str(design.formula)))}",
         f"nul <- {fit.format(_r_formula(str(design.formula.subset([]))))}",
     ]
-    if analysis.criterion in PENALTIES:
+    if {"ns", "bs"} & {variable.function for variable in design.formula.variables}:
+        lines.insert(0, "library(splines)")
+    if analysis.criterion in PENALTIES and family.has_likelihood:
         penalty = {"AIC": "2", "BIC": "log(nrow(d))"}.get(analysis.criterion)
         lines.append(f"k <- {penalty or PENALTIES[analysis.criterion](design.n)}")
         for method in ("forward", "backward", "both"):
@@ -79,9 +81,9 @@ def r_code(analysis: Analysis) -> str:
         lines.append("# La fonction step de R ne connaît pas ce critère.")
     if (
         "exhaustive" in analysis.contest.selections
-        and family.is_gaussian
+        and family.is_least_squares
         and design.formula.plain
-        and not design.encoding.levels
+        and not design.encoding.bases
     ):
         lines.append(
             f"exhaustive <- leaps::regsubsets(formula(complet), d, nvmax = "
@@ -91,8 +93,8 @@ def r_code(analysis: Analysis) -> str:
         lines += [
             "x <- model.matrix(complet)[, -1]",
             "y <- model.response(model.frame(complet))",
-            f'chemin <- glmnet::glmnet(x, y, "{family.name}", offset = complet$offset)',
-            f'lasso <- glmnet::cv.glmnet(x, y, family = "{family.name}", offset = complet$offset,',
+            f'chemin <- glmnet::glmnet(x, y, "{law}", offset = complet$offset)',
+            f'lasso <- glmnet::cv.glmnet(x, y, family = "{law}", offset = complet$offset,',
             f"                           foldid = d${FOLD_COLUMN}, lambda = chemin$lambda)",
         ]
     lines.append(f"summary({fit.format(_r_formula(analysis.model.formula))})")

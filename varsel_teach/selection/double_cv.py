@@ -26,9 +26,11 @@ class OuterFold:
     inner_frequency: dict[str, np.ndarray]
 
 
-def _inner_blocks(n_levels: int, outer: int, inner_folds: int, seed: int) -> list[tuple[int, ...]]:
-    levels = np.delete(np.arange(n_levels), outer)
-    folds = deal(len(levels), min(inner_folds, len(levels)), seed)
+def _inner_blocks(
+    y: np.ndarray, codes: np.ndarray, outer: int, inner_folds: int, seed: int
+) -> list[tuple[int, ...]]:
+    levels, owners = np.unique(codes[codes != outer], return_inverse=True)
+    folds = deal(len(levels), min(inner_folds, len(levels)), seed, owners, y[codes != outer])
     return sorted(tuple(levels[folds == fold].tolist()) for fold in range(folds.max() + 1))
 
 
@@ -40,18 +42,20 @@ def _solve_without(
 ) -> Solution:
     excluded, lambdas = task
     rows = np.flatnonzero(~np.isin(codes, list(excluded)))
-    return PenalisedFit(design, penalty, rows).solve(lambdas)
+    return PenalisedFit(design.learnt_on(rows), penalty, rows).solve(lambdas)
 
 
 def _conclude(
     design: Design, held_out: np.ndarray, path: Solution, inner: list[tuple[np.ndarray, Solution]]
 ) -> OuterFold:
     places = [np.searchsorted(-fit.lambdas, -path.lambdas) for _, fit in inner]
-    losses = [
-        held_out_deviance(design, rows, fit.predictor(design.matrix, rows)[:, place])
-        for (rows, fit), place in zip(inner, places, strict=True)
-    ]
-    curve = Curve.of(path.lambdas, losses)
+    losses = []
+    for (rows, fit), place in zip(inner, places, strict=True):
+        unseen = held_out.copy()
+        unseen[rows] = True
+        matrix = design.learnt_on(np.flatnonzero(~unseen)).matrix
+        losses.append(held_out_deviance(design, rows, fit.predictor(matrix, rows)[:, place]))
+    curve = Curve.of(path.lambdas, losses, [design.weights[rows] for rows, _ in inner])
     columns, predictions, frequency = {}, {}, {}
     for rule in RULES:
         index = curve.index(rule)
@@ -70,7 +74,7 @@ def double_cross_validation(
     levels = range(codes.max() + 1)
     solve = partial(_solve_without, design, penalty, codes)
     paths = run_all(solve, [({level}, None) for level in levels], "Boucle externe", n_jobs)
-    blocks = [_inner_blocks(len(levels), level, inner_folds, seed) for level in levels]
+    blocks = [_inner_blocks(design.y, codes, level, inner_folds, seed) for level in levels]
 
     # Leaving out A then B, or B then A, gives one training set: solve it once, on both grids.
     grids = defaultdict(list)

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from varsel_teach.errors import VarselError, require_integer, suggestion
+from varsel_teach.errors import VarselError, require_integer
 from varsel_teach.models.design import Design
-from varsel_teach.models.families import BINOMIAL, POISSON
+from varsel_teach.models.source import per_row
 
 FOLDS = 10
-MAX_LOG_MEAN = 200  # keeps a wild extrapolation finite, even squared
-SMALLEST_PROBABILITY = 1e-5  # as in cv.glmnet
+MAX_DEALS = 100  # where some deal works, each does with a chance of about a half or more
 
 
 def reserved(labels: object) -> tuple[str, ...]:
@@ -23,18 +22,7 @@ def reserved(labels: object) -> tuple[str, ...]:
 
 def group_codes(design: Design, labels: Any, argument: str) -> tuple[np.ndarray, pd.Index]:
     """From a column's name, or one label per row of the user's table."""
-    if isinstance(labels, str):
-        if labels not in design.data:
-            advice = suggestion(labels, design.data.columns)
-            raise VarselError(f"{argument} : la colonne « {labels} » n'existe pas. {advice}")
-        values = design.data[labels]
-    elif np.ndim(labels) != 1 or len(labels) != len(design.given):
-        raise VarselError(
-            f"{argument} doit être le nom d'une colonne, ou donner une étiquette à chacune des "
-            f"{len(design.given)} lignes."
-        )
-    else:
-        values = pd.Series(np.asarray(labels)[design.kept], index=design.index)
+    values = per_row(design.given, labels, argument).take(design.kept)
     codes, levels = pd.factorize(values, sort=True)
     if codes.min() < 0:
         raise VarselError(
@@ -50,16 +38,35 @@ def units_of(design: Design, groups: Any) -> np.ndarray:
     return np.arange(design.n) if groups is None else group_codes(design, groups, "groups")[0]
 
 
-def deal(count: int, folds: int, seed: int) -> np.ndarray:
-    """A fold for each of `count` rows or groups, as evenly as possible."""
+def deal(count: int, folds: int, seed: int, owners: Any = None, y: Any = None) -> np.ndarray:
+    """A fold for each of `count` rows or groups, as evenly as possible.
+
+    Given the rows' `owners` and `y`, deal again while some fold leaves a constant y to train on.
+    """
     generator = np.random.default_rng(require_integer("seed", seed, 0))
-    return generator.permutation(count) % folds
+    for _ in range(MAX_DEALS):
+        dealt = generator.permutation(count) % folds
+        if y is None or _leaves_variation(dealt[owners], y):
+            break
+    return dealt
 
 
-def blocks(units: np.ndarray, seed: int) -> np.ndarray:
+def _leaves_variation(codes: np.ndarray, y: np.ndarray) -> bool:
+    """y is constant outside a fold if that fold holds every row that differs from some row.
+
+    Of two rows from different folds, one is outside it: those two are enough to try.
+    """
+    for row in np.unique(codes, return_index=True)[1][:2]:
+        differing = codes[y != y[row]]
+        if not len(differing) or differing.min() == differing.max():
+            return False
+    return True
+
+
+def blocks(units: np.ndarray, seed: int, y: np.ndarray) -> np.ndarray:
     """Up to ten folds; rows of one unit (a group, or the row itself) stay together."""
-    distinct, owner = np.unique(units, return_inverse=True)
-    return deal(len(distinct), min(FOLDS, len(distinct)), seed)[owner]
+    distinct, owners = np.unique(units, return_inverse=True)
+    return deal(len(distinct), min(FOLDS, len(distinct)), seed, owners, y)[owners]
 
 
 def fold_codes(design: Design, folds: Any, seed: int) -> np.ndarray:
@@ -69,18 +76,12 @@ def fold_codes(design: Design, folds: Any, seed: int) -> np.ndarray:
         raise VarselError(
             f"On ne peut pas former {count} blocs avec {design.n} lignes : réduisez folds."
         )
-    return deal(design.n, count, seed)
+    return deal(design.n, count, seed, slice(None), design.y)
 
 
 def bounded_mean(design: Design, rows: np.ndarray, predictor: np.ndarray) -> np.ndarray:
     """Rows × λ, from linear predictors that leave out the offset."""
-    family, predictor = design.family, predictor + design.offset[rows, None]
-    mean = family.mean(
-        predictor.clip(-MAX_LOG_MEAN, MAX_LOG_MEAN) if family is POISSON else predictor
-    )
-    if family is BINOMIAL:
-        mean = mean.clip(SMALLEST_PROBABILITY, 1 - SMALLEST_PROBABILITY)
-    return mean
+    return design.family.held_out_mean(predictor + design.offset[rows, None])
 
 
 def held_out_deviance(design: Design, rows: np.ndarray, predictor: np.ndarray) -> np.ndarray:
@@ -96,13 +97,19 @@ class Curve:
     se: np.ndarray
 
     @classmethod
-    def of(cls, lambdas: np.ndarray, losses: list[np.ndarray]) -> "Curve":
-        """From each fold's rows × λ losses, with cv.glmnet's definitions."""
-        sizes = np.array([len(loss) for loss in losses])
-        if sizes.mean() < 3:  # folds too small to have a meaningful mean: use rows
-            means, sizes = np.vstack(losses), np.ones(sizes.sum())
+    def of(
+        cls, lambdas: np.ndarray, losses: list[np.ndarray], weights: list[np.ndarray] | None = None
+    ) -> "Curve":
+        """From each fold's rows × λ losses and row weights, with cv.glmnet's definitions."""
+        weights = weights or [np.ones(len(loss)) for loss in losses]
+        if sum(map(len, losses)) < 3 * len(losses):  # too small to have a mean: use rows
+            means, sizes = np.vstack(losses), np.concatenate(weights)
         else:
-            means = np.array([loss.mean(axis=0) for loss in losses])
+            sizes = np.array([shares.sum() for shares in weights])
+            means = (
+                np.array([w @ loss for w, loss in zip(weights, losses, strict=True)])
+                / sizes[:, None]
+            )
         mean = sizes @ means / sizes.sum()
         return cls(
             lambdas, mean, np.sqrt(sizes @ (means - mean) ** 2 / sizes.sum() / (len(sizes) - 1))

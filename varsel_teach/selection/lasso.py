@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from varsel_teach.errors import require_choice
+from varsel_teach.habits import in_french
 from varsel_teach.models.design import Design, build_design
 from varsel_teach.progress_bar import with_progress
 from varsel_teach.result import Result
@@ -72,6 +73,7 @@ class LassoPath(Result):
         """Les colonnes, dans l'ordre de leur première entrée."""
         return list(self.standardised_coefs.columns[self.solution.entry_order(self.design.matrix)])
 
+    @in_french
     def coef(self, at: float) -> pd.Series:
         """Les coefficients pour λ = `at`. Hors de la grille, ils sont calculés, pas interpolés."""
         wanted = checked_lambdas(at)[:1]
@@ -85,6 +87,7 @@ class LassoPath(Result):
         present = self.design.terms_of(np.flatnonzero(self.coef(at).to_numpy()[1:]))
         return [self.design.formula.labels[term] for term in present]
 
+    @in_french
     def predict(self, data: pd.DataFrame, at: float) -> pd.Series:
         """La réponse moyenne prédite : un comptage moyen, une probabilité…"""
         matrix, offset = self.design.encoding.encode(data)
@@ -141,6 +144,7 @@ class CvLasso(Result):
         active = self.path.solution.active(self.curve.index(rule))
         return tuple(self.path.design.terms_of(active).tolist())
 
+    @in_french
     def coef(self, at: str | float = "1se") -> pd.Series:
         """Les coefficients, dans les unités d'origine."""
         return self.path.coef(self._lambda(at))
@@ -149,6 +153,7 @@ class CvLasso(Result):
         """Les termes dont au moins un coefficient est non nul."""
         return self.path.terms(self._lambda(at))
 
+    @in_french
     def predict(self, data: pd.DataFrame, at: str | float = "1se") -> pd.Series:
         """La réponse moyenne prédite pour ces lignes."""
         return self.path.predict(data, self._lambda(at))
@@ -162,16 +167,19 @@ def path_design(
 
 
 def cross_validate(path: LassoPath, codes: np.ndarray) -> CvLasso:
-    design, losses = path.design, []
+    losses, weights = [], []
     for fold in with_progress(folds := np.unique(codes), "Validation croisée", len(folds)):
         training, held_out = np.flatnonzero(codes != fold), np.flatnonzero(codes == fold)
+        design = path.design.learnt_on(training)
         solution = PenalisedFit(design, path.penalty, training).solve(path.lambdas)
         losses.append(
             held_out_deviance(design, held_out, solution.predictor(design.matrix, held_out))
         )
-    return CvLasso(path, Curve.of(path.lambdas, losses), codes)
+        weights.append(design.weights[held_out])
+    return CvLasso(path, Curve.of(path.lambdas, losses, weights), codes)
 
 
+@in_french
 def lasso_path(
     formula: str,
     data: pd.DataFrame,
@@ -180,18 +188,20 @@ def lasso_path(
     alpha: float = 1.0,
     lambdas: Iterable[float] | None = None,
     keep: Iterable[str] = (),
+    weights: Any = None,
 ) -> LassoPath:
     """Le chemin du Lasso, comme `glmnet` dans R.
 
     Minimise déviance / 2n + λ Σ [alpha |βⱼ| + (1 − alpha) βⱼ² / 2], sur les colonnes réduites ;
     alpha=0 donne la régression ridge. La constante et les termes de `keep` ne sont pas pénalisés.
     Comme dans glmnet, la part ridge d'un modèle gaussien est divisée par l'écart type de y, et
-    chaque indicatrice d'un facteur entre séparément, sans hiérarchie.
+    chaque indicatrice d'un facteur entre séparément, sans hiérarchie. `weights` est celui de `lm`.
     """
-    design = build_design(formula, data, family)
+    design = build_design(formula, data, family, weights=weights)
     return path_design(design, make_penalty(design, alpha, keep), lambdas)
 
 
+@in_french
 def cv_lasso(
     formula: str,
     data: pd.DataFrame,
@@ -201,15 +211,16 @@ def cv_lasso(
     lambdas: Iterable[float] | None = None,
     alpha: float = 1.0,
     keep: Iterable[str] = (),
+    weights: Any = None,
     seed: int = 0,
 ) -> CvLasso:
     """Choisit λ par validation croisée, comme `cv.glmnet` dans R.
 
     folds : un nombre de blocs tirés au hasard, une étiquette par ligne, ou le nom d'une colonne
         (que le point de la formule ignore alors).
-    La standardisation est refaite dans chaque bloc. Une modalité absente de l'apprentissage y
-    reçoit un coefficient nul. Les autres arguments sont ceux de `lasso_path`.
+    La standardisation et les splines sont refaites dans chaque bloc. Une modalité absente de
+    l'apprentissage y reçoit un coefficient nul. Les autres arguments sont ceux de `lasso_path`.
     """
-    design = build_design(formula, data, family, reserved(folds))
+    design = build_design(formula, data, family, reserved(folds), weights=weights)
     codes = fold_codes(design, folds, seed)
     return cross_validate(path_design(design, make_penalty(design, alpha, keep), lambdas), codes)

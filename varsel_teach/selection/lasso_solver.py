@@ -7,127 +7,123 @@ from typing import NamedTuple
 
 import numpy as np
 
-from varsel_teach.models.families import GAUSSIAN_CODE, POISSON_CODE
-from varsel_teach.models.kernels import ZERO, dot, inner, kernel, leaf, subtract
-from varsel_teach.models.newton import update_means
+from varsel_teach.models.kernels import dot, inner, kernel, leaf
+from varsel_teach.models.newton import Sample, update_means
+from varsel_teach.selection.lasso_columns import Columns, add_column, column_dot
 from varsel_teach.selection.lasso_steps import Face, coordinate_step, face_step, refresh_face
 
 MAX_ITERATIONS = 2000  # per λ
 MAX_HALVINGS = 50
 MIN_PATH_LENGTH = 5
+WORK_PER_CALL = 2e9  # multiplications, roughly, between two chances to interrupt
+UNFINISHED, ENDED, FAILED = range(3)
 
 
 class Problem(NamedTuple):
-    family: int
-    vectors: np.ndarray  # the intercept, then the standardised columns
-    rough: np.ndarray  # the same in single precision: screening is bound by memory traffic
-    y: np.ndarray
-    offset: np.ndarray
+    sample: Sample
+    columns: Columns
     factors: np.ndarray  # of the penalty, by column
     alpha: float
     start: float  # the intercept
     null_loss: float
     saturated_loss: float
+    is_quadratic: bool  # the Hessian never changes
 
 
-@kernel
-def standardise(columns: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Vectors, means and scales on these rows. A constant column becomes zero."""
-    n = len(rows)
-    vectors = np.empty((len(columns) + 1, n))
-    vectors[0] = 1
-    means, scales = np.empty(len(columns)), np.empty(len(columns))
-    for j in range(len(columns)):
-        origin, total, squares = columns[j, rows[0]], 0.0, 0.0
-        for i in range(n):
-            value = vectors[j + 1, i] = columns[j, rows[i]] - origin
-            total += value
-        for i in range(n):
-            squares += (vectors[j + 1, i] - total / n) ** 2
-        means[j], scale = origin + total / n, np.sqrt(squares / n)
-        scales[j] = scale if scale > 2e-15 * abs(means[j]) else np.inf
-        inverse = 1 / scales[j]
-        for i in range(n):
-            vectors[j + 1, i] = (vectors[j + 1, i] - total / n) * inverse
-    return vectors, means, scales
+class Limits(NamedTuple):
+    """When to end a path: see `Family.stalling`."""
+
+    max_active: int
+    lag: int  # 0: go on whatever the gain
+    gain: float
+    relative_gain: float
+
+
+class State(NamedTuple):
+    """It lives outside the kernel, so that a path can pause."""
+
+    path: np.ndarray  # λ × columns
+    explained: np.ndarray
+    beta: np.ndarray
+    gradient: np.ndarray
+    residual: np.ndarray
+    weights: np.ndarray
+    l1: np.ndarray
+    l2: np.ndarray
+    inside: np.ndarray  # the working set, as a mask
+    face: Face
+    memory: np.ndarray  # the face's size, the steps wasted on a stale Hessian, and by coordinates?
 
 
 @inner
 def _objective(
-    problem: Problem,
-    beta: np.ndarray,
-    working: np.ndarray,
-    l1: np.ndarray,
-    l2: np.ndarray,
-    residual: np.ndarray,
-    weights: np.ndarray,
+    problem: Problem, state: State, beta: np.ndarray, working: np.ndarray
 ) -> tuple[float, float]:
     """The penalised objective and the loss; fills the residuals and weights."""
-    predictor, penalty = problem.offset.copy(), 0.0
-    for j in working:
-        if beta[j] != 0:
-            subtract(predictor, -beta[j], problem.vectors[j])
-            penalty += l1[j] * abs(beta[j]) + l2[j] * beta[j] ** 2 / 2
-    loss = update_means(problem.family, problem.y, predictor, residual, weights)
-    return loss / (2 * len(residual)) + penalty, loss
+    family, shape, y, prior, offset = problem.sample
+    predictor, penalty = offset.copy(), _penalty(state, beta, working)
+    _add_columns(problem.columns, beta, working, predictor)
+    loss = update_means(family, shape, y, prior, predictor, state.residual, state.weights)
+    return loss / (2 * len(y)) + penalty, loss
 
 
 @leaf
-def _violation(
-    vectors: np.ndarray,
-    beta: np.ndarray,
-    working: np.ndarray,
-    l1: np.ndarray,
-    l2: np.ndarray,
-    residual: np.ndarray,
-    gradient: np.ndarray,
-) -> float:
-    """Fill the gradient on the working set; return how far it is from optimal."""
-    worst = 0.0
+def _penalty(state: State, beta: np.ndarray, working: np.ndarray) -> float:
+    total = 0.0
     for j in working:
-        gradient[j] = dot(vectors[j], residual) / len(residual)
+        total += state.l1[j] * abs(beta[j]) + state.l2[j] * beta[j] ** 2 / 2
+    return total
+
+
+@leaf
+def _add_columns(
+    columns: Columns, beta: np.ndarray, working: np.ndarray, target: np.ndarray
+) -> None:
+    for j in working:
+        if beta[j] != 0:
+            add_column(columns, j, beta[j], target)
+
+
+@leaf
+def _violation(columns: Columns, state: State, working: np.ndarray) -> float:
+    """Fill the gradient on the working set; return how far it is from optimal."""
+    beta, gradient, l1, worst = state.beta, state.gradient, state.l1, 0.0
+    for j in working:
+        gradient[j] = column_dot(columns, j, state.residual) / len(state.residual)
         if beta[j] == 0:
             worst = max(worst, abs(gradient[j]) - l1[j])
         else:
-            worst = max(worst, abs(gradient[j] - l1[j] * np.sign(beta[j]) - l2[j] * beta[j]))
+            worst = max(worst, abs(gradient[j] - l1[j] * np.sign(beta[j]) - state.l2[j] * beta[j]))
     return worst
 
 
-@inner
-def _screen(
-    rough: np.ndarray,
-    residual: np.ndarray,
-    l1: np.ndarray,
-    gradient: np.ndarray,
-    inside: np.ndarray,
-) -> bool:
+@leaf
+def _screen(columns: Columns, state: State, single: np.ndarray) -> bool:
     """Bring into the working set the columns that may violate optimality; say if there are any."""
-    single, n = residual.astype(np.float32), len(residual)
-    margin = 1e-5 * np.sqrt(dot(residual, residual) / n)
-    grown = False
-    for j in range(len(rough)):
-        if not inside[j]:
+    residual, n = state.residual, len(single)
+    margin, grown = 1e-5 * np.sqrt(dot(residual, residual) / n), False
+    for j in range(len(columns.slots)):
+        if state.inside[j]:
+            continue
+        slot = columns.slots[j]
+        if slot >= 0:
             total = np.float32(0)
             for i in range(n):
-                total += rough[j, i] * single[i]
-            gradient[j] = total / n
-            if abs(gradient[j]) > l1[j] - margin:
-                inside[j] = grown = True
+                total += columns.rough[slot, i] * single[i]
+            state.gradient[j] = total / n
+        else:
+            state.gradient[j] = column_dot(columns, j, residual) / n
+        if abs(state.gradient[j]) > state.l1[j] - margin:
+            state.inside[j] = grown = True
     return grown
 
 
 @leaf
-def _has_levelled_off(family: int, explained: np.ndarray, k: int) -> bool:
-    """glmnet's rules for ending a path early."""
-    if k + 1 < MIN_PATH_LENGTH:
+def _has_levelled_off(limits: Limits, explained: np.ndarray, k: int) -> bool:
+    if not limits.lag or k + 1 < MIN_PATH_LENGTH:
         return False
-    if family == POISSON_CODE:
-        stalled = explained[k] - explained[k + 1 - MIN_PATH_LENGTH] < 1e-4 * explained[k]
-    else:
-        stalled = explained[k] - explained[k - 1] < 1e-5 * (
-            explained[k] if family == GAUSSIAN_CODE else 1.0
-        )
-    return stalled or explained[k] > 0.999
+    gain = explained[k] - explained[k - limits.lag]
+    return gain < limits.gain + limits.relative_gain * explained[k] or explained[k] > 0.999
 
 
 @leaf
@@ -159,91 +155,151 @@ def _extrapolate_ridge(path: np.ndarray, lambdas: np.ndarray, k: int, beta: np.n
     return True
 
 
-@kernel
-def solve_path(
-    problem: Problem, lambdas: np.ndarray, tolerances: np.ndarray, stop_early: bool, max_active: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:
-    """Coefficients and share of deviance explained by λ, the last residuals, and convergence."""
-    vectors, factors, alpha = problem.vectors, problem.factors, problem.alpha
-    width, n = vectors.shape
-    path, explained = np.zeros((len(lambdas), width)), np.zeros(len(lambdas))
-    beta, target, gradient = np.zeros(width), np.zeros(width), np.zeros(width)
-    beta[0] = problem.start
-    l1, l2, inside = np.empty(width), np.empty(width), np.empty(width, dtype=np.bool_)
-    residual, weights = np.empty(n), np.empty(n)
-    capacity = min(width, 2 * n + 50)  # a pure Lasso never has more than n active columns
-    face = Face(
-        np.zeros(capacity, np.int64), np.zeros(width), np.empty((capacity, capacity)), np.empty(n)
-    )
-    face.signs[0], size = 1, ZERO + 1
-    hessian_moves = problem.family != GAUSSIAN_CODE or alpha < 1
-    wasted, by_coordinates = np.inf, False
-
-    for k in range(len(lambdas)):
-        strong = alpha * (2 * lambdas[k] - lambdas[max(k - 1, 0)])  # the strong rule's guess
-        for j in range(width):
-            l1[j], l2[j] = alpha * lambdas[k] * factors[j], (1 - alpha) * lambdas[k] * factors[j]
-            inside[j] = (
-                (beta[j] != 0) | (face.signs[j] != 0) | (abs(gradient[j]) >= strong * factors[j])
-            )
-        working: np.ndarray = np.flatnonzero(inside)
-        if k >= 2 and not (alpha == 0 and _extrapolate_ridge(path, lambdas, k, beta)):
-            _extrapolate(path, lambdas, k, working, beta)
-        objective, loss = _objective(problem, beta, working, l1, l2, residual, weights)
-        if k >= 2 and not loss <= problem.null_loss:  # overshot
-            for j in working:
-                beta[j] = path[k - 1, j]
-            objective, loss = _objective(problem, beta, working, l1, l2, residual, weights)
-
-        solved, tolerance = False, tolerances[k]
-        for iteration in range(MAX_ITERATIONS):
-            violation = _violation(vectors, beta, working, l1, l2, residual, gradient)
-            if violation <= tolerance:
-                solved = not _screen(problem.rough, residual, l1, gradient, inside)
-                if solved:
-                    break
-                working = np.flatnonzero(inside)
-                continue
-            for j in working:
-                target[j] = beta[j]
-            by_coordinates |= alpha < 1 and capacity < width and len(working) >= capacity
-            if by_coordinates:
-                goal = max(tolerance, violation / 20) / 2
-                coordinate_step(vectors, working, residual, weights, l1, l2, goal, target)
-            else:
-                # Refresh the Hessian once a stale one has cost as much as a new one would.
-                wasted += (iteration > 0) * (1.0 if hessian_moves else 0.01)
-                if wasted > 1 + size / 12:
-                    refresh_face(face, size, vectors, weights, l2)
-                    wasted = 0.0
-                size = face_step(face, size, vectors, working, gradient, l1, l2, tolerance, target)
-
-            for _ in range(MAX_HALVINGS):
-                trial, loss = _objective(problem, target, working, l1, l2, residual, weights)
-                if trial <= objective + 1e-13 * (1 + abs(objective)):
-                    break
-                for j in working:
-                    target[j] = (target[j] + beta[j]) / 2
-                wasted = np.inf
-            else:
-                break
-            objective = trial
-            for j in working:
-                beta[j] = target[j]
-                if beta[j] != 0 and face.signs[j] == 0 and not by_coordinates:
-                    # A shortened step stopped before this coefficient reached zero.
-                    face.columns[size], face.signs[j] = j, np.sign(beta[j])
-                    size += 1
-                elif beta[j] != 0:
-                    face.signs[j] = np.sign(beta[j])
-        if not solved:
-            return path[:k], explained[:k], residual, False
-
-        active = -1
+@inner
+def _warm_start(
+    problem: Problem, state: State, lambdas: np.ndarray, k: int
+) -> tuple[np.ndarray, float, float]:
+    """Set this λ's penalties and a first guess; return the working set, objective and loss."""
+    factors, alpha, beta = problem.factors, problem.alpha, state.beta
+    strong = alpha * (2 * lambdas[k] - lambdas[max(k - 1, 0)])  # the strong rule's guess
+    for j in range(len(beta)):
+        state.l1[j] = alpha * lambdas[k] * factors[j]
+        state.l2[j] = (1 - alpha) * lambdas[k] * factors[j]
+        is_active = (beta[j] != 0) | (state.face.signs[j] != 0)
+        state.inside[j] = is_active | (abs(state.gradient[j]) >= strong * factors[j])
+    working: np.ndarray = np.flatnonzero(state.inside)
+    if k >= 2 and not (alpha == 0 and _extrapolate_ridge(state.path, lambdas, k, beta)):
+        _extrapolate(state.path, lambdas, k, working, beta)
+    objective, loss = _objective(problem, state, beta, working)
+    if k >= 2 and not loss <= problem.null_loss:  # overshot
         for j in working:
-            path[k, j] = beta[j]
-            active += beta[j] != 0
-        explained[k] = (problem.null_loss - loss) / (problem.null_loss - problem.saturated_loss)
-        if active > max_active or (stop_early and _has_levelled_off(problem.family, explained, k)):
-            return path[: k + 1], explained[: k + 1], residual, True
-    return path, explained, residual, True
+            beta[j] = state.path[k - 1, j]
+        objective, loss = _objective(problem, state, beta, working)
+    return working, objective, loss
+
+
+@leaf
+def _accept(state: State, target: np.ndarray, working: np.ndarray, size: int, on_face: bool) -> int:
+    """Move there; return the face's size."""
+    face = state.face
+    for j in working:
+        state.beta[j] = target[j]
+        if target[j] != 0:
+            if on_face and face.signs[j] == 0:  # a shortened step stopped before it reached zero
+                face.columns[size] = j
+                size += 1
+            face.signs[j] = np.sign(target[j])
+    return size
+
+
+@inner
+def _solve(problem: Problem, state: State, lambdas: np.ndarray, k: int, tolerance: float) -> float:
+    """The loss at the optimum for this λ; NaN if it was not reached."""
+    columns, face, l1, l2 = problem.columns, state.face, state.l1, state.l2
+    size, wasted, by_coordinates = int(state.memory[0]), state.memory[1], state.memory[2] > 0
+    working, objective, loss = _warm_start(problem, state, lambdas, k)
+    target, capacity = np.empty(len(l1)), len(face.columns)
+    for iteration in range(MAX_ITERATIONS):
+        violation = _violation(columns, state, working)
+        if violation <= tolerance:
+            if not _screen(columns, state, state.residual.astype(np.float32)):
+                state.memory[0], state.memory[1], state.memory[2] = size, wasted, by_coordinates
+                return loss
+            working = np.flatnonzero(state.inside)
+            continue
+        for j in working:
+            target[j] = state.beta[j]
+        by_coordinates |= problem.alpha < 1 and len(working) >= capacity < len(l1)
+        if by_coordinates:
+            goal = max(tolerance, violation / 20) / 2
+            coordinate_step(
+                columns.dense, working, state.residual, state.weights, l1, l2, goal, target
+            )
+        else:
+            # Refresh the Hessian once a stale one has cost as much as a new one would.
+            wasted += (iteration > 0) * (0.01 if problem.is_quadratic else 1.0)
+            if wasted > 1 + size / 12:
+                refresh_face(face, size, columns, state.weights, l2)
+                wasted = 0.0
+            size = face_step(
+                face, size, columns, working, state.gradient, l1, l2, tolerance, target
+            )
+        for _ in range(MAX_HALVINGS):
+            trial, loss = _objective(problem, state, target, working)
+            if trial <= objective + 1e-13 * (1 + abs(objective)):
+                break
+            for j in working:
+                target[j] = (target[j] + state.beta[j]) / 2
+            wasted = np.inf
+        else:
+            break
+        objective, size = trial, _accept(state, target, working, size, not by_coordinates)
+    return np.nan
+
+
+@kernel
+def _advance(
+    problem: Problem,
+    state: State,
+    lambdas: np.ndarray,
+    tolerances: np.ndarray,
+    limits: Limits,
+    first: int,
+) -> tuple[int, int]:
+    """Solve from λ number `first` for a while; return how many are solved, and how it stands."""
+    work = 0.0
+    for k in range(first, len(lambdas)):
+        loss = _solve(problem, state, lambdas, k, tolerances[k])
+        if np.isnan(loss):
+            return k, FAILED
+        active = -1
+        for j in range(len(state.beta)):
+            if state.beta[j] != 0:
+                state.path[k, j] = state.beta[j]
+                active += 1
+        state.explained[k] = (problem.null_loss - loss) / (
+            problem.null_loss - problem.saturated_loss
+        )
+        if active > limits.max_active or _has_levelled_off(limits, state.explained, k):
+            return k + 1, ENDED
+        work += len(state.residual) * (5.0 * len(state.beta) + active**2 / 4)
+        if work > WORK_PER_CALL:
+            return k + 1, UNFINISHED
+    return len(lambdas), ENDED
+
+
+def face_capacity(width: int, n_rows: int) -> int:
+    return min(width, 2 * n_rows + 50)  # a pure Lasso never has more than n active columns
+
+
+def solve_path(
+    problem: Problem, lambdas: np.ndarray, tolerances: np.ndarray, limits: Limits
+) -> tuple[State, int, bool]:
+    """The last state, the number of λ solved, and whether none failed."""
+    width, n = len(problem.factors), len(problem.sample.y)
+    capacity = face_capacity(width, n)
+    beta, gradient, l1, l2, signs = np.zeros((5, width))
+    residual, weights, face_weights = np.empty((3, n))
+    beta[0], signs[0] = problem.start, 1
+    face = Face(np.zeros(capacity, np.int64), signs, np.empty((capacity, capacity)), face_weights)
+    path, explained = np.zeros((len(lambdas), width)), np.zeros(len(lambdas))
+    inside, memory = np.empty(width, bool), np.array([1, np.inf, 0])
+    state = State(path, explained, beta, gradient, residual, weights, l1, l2, inside, face, memory)
+    solved, status = 0, UNFINISHED
+    while status == UNFINISHED:
+        solved, status = _advance(problem, state, lambdas, tolerances, limits, solved)
+    return state, solved, status == ENDED
+
+
+@kernel
+def _fill_gradient(columns: Columns, residual: np.ndarray, gradient: np.ndarray) -> None:
+    for j in range(len(gradient)):
+        gradient[j] = column_dot(columns, j, residual) / len(residual)
+
+
+def gradient_without_penalised(problem: Problem, tolerance: float) -> np.ndarray:
+    """In full precision, under a λ that lets no penalised column in."""
+    lambdas, limits = np.array([1e100]), Limits(0, 0, 0.0, 0.0)
+    state = solve_path(problem._replace(alpha=1.0), lambdas, np.array([tolerance]), limits)[0]
+    _fill_gradient(problem.columns, state.residual, state.gradient)
+    return state.gradient

@@ -1,7 +1,7 @@
 """The two ways in which the Lasso solver minimises its local quadratic model.
 
-Minimise loss / 2n + Σ l1[j] |β[j]| + Σ l2[j] β[j]² / 2. `vectors` has one row per column of the
-model, and `gradient` is that of the log-likelihood, divided by n.
+Minimise loss / 2n + Σ l1[j] |β[j]| + Σ l2[j] β[j]² / 2. `gradient` is that of the
+log-likelihood, divided by n.
 """
 
 from typing import NamedTuple
@@ -13,11 +13,13 @@ from varsel_teach.models.kernels import (
     dot,
     extend_cholesky,
     inner,
+    leaf,
     shrink_cholesky,
     solve_lower,
     solve_upper,
     subtract,
 )
+from varsel_teach.selection.lasso_columns import Columns, add_column, column_dot
 
 PIVOT_FLOOR = 1e-11
 MAX_SWEEPS = 1000
@@ -35,20 +37,40 @@ class Face(NamedTuple):
     weights: np.ndarray
 
 
+@leaf
+def _extend_face(
+    face: Face, position: int, vectors: Columns, ridge: float, weighted: np.ndarray
+) -> None:
+    """Compute the factor's row for the column at this position; `weighted` is scratch space."""
+    for i in range(len(weighted)):
+        weighted[i] = 0
+    add_column(vectors, face.columns[position], 1.0, weighted)
+    for i in range(len(weighted)):
+        weighted[i] *= face.weights[i]
+    for other in range(position + 1):
+        face.lower[position, other] = column_dot(vectors, face.columns[other], weighted)
+    face.lower[position, position] += ridge
+    extend_cholesky(face.lower, position, PIVOT_FLOOR)
+
+
 @inner
 def refresh_face(
-    face: Face, size: int, vectors: np.ndarray, weights: np.ndarray, l2: np.ndarray
+    face: Face, size: int, vectors: Columns, weights: np.ndarray, l2: np.ndarray
 ) -> None:
     n = len(weights)
     roots = np.empty(n)
     for i in range(n):
         face.weights[i] = (weights[i] + 1e-12) / n
         roots[i] = np.sqrt(face.weights[i])
+    if len(vectors.values):
+        for position in range(size):
+            _extend_face(face, position, vectors, l2[face.columns[position]], roots)
+        return
     scaled = np.empty((size, n))
     for position in range(size):
-        column = face.columns[position]
+        slot = vectors.slots[face.columns[position]]
         for i in range(n):
-            scaled[position, i] = vectors[column, i] * roots[i]
+            scaled[position, i] = vectors.dense[slot, i] * roots[i]
     # By bands, to skip most of the upper triangle.
     for start in range(0, size, 48):
         end = min(start + 48, size)
@@ -64,7 +86,7 @@ def refresh_face(
 def face_step(
     face: Face,
     size: int,
-    vectors: np.ndarray,
+    vectors: Columns,
     working: np.ndarray,
     gradient: np.ndarray,
     l1: np.ndarray,
@@ -80,18 +102,13 @@ def face_step(
         whitened[position] = gradient[j] - l1[j] * signs[j] - l2[j] * target[j]
     solve_lower(lower, size, whitened)
 
-    weighted = np.empty(vectors.shape[1])
+    weighted = np.empty(len(face.weights))
     for j in working:
         if signs[j] != 0 or abs(gradient[j]) <= l1[j] + tolerance or size == len(columns):
             continue
         sign = 1.0 if gradient[j] > 0 else -1.0
-        for i in range(len(weighted)):
-            weighted[i] = vectors[j, i] * face.weights[i]
         columns[size] = j
-        for position in range(size + 1):
-            lower[size, position] = dot(vectors[columns[position]], weighted)
-        lower[size, size] += l2[j]
-        extend_cholesky(lower, size, PIVOT_FLOOR)
+        _extend_face(face, size, vectors, l2[j], weighted)
         # It enters only if it would still pull once the others have moved: a copy never does.
         pull = gradient[j] - l1[j] * sign - dot(lower[size, :size], whitened[:size])
         if sign * pull > tolerance / 2:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from varsel_teach.errors import VarselError, require_between, require_choice, require_integer
+from varsel_teach.habits import in_french
 from varsel_teach.models.design import Design, build_design
 from varsel_teach.models.table import ResultTable
 from varsel_teach.result import Result
@@ -92,7 +93,7 @@ class LoloDcv(Result):
         """Niveaux × méthodes : la déviance de chaque niveau quand il est écarté."""
         design, predictions = self.design, self.predictions
         deviances = design.family.unit_deviance(design.y[:, None], predictions.to_numpy())
-        totals = [deviances[fold.held_out].sum(axis=0) for fold in self.folds]
+        totals = [design.weights[fold.held_out] @ deviances[fold.held_out] for fold in self.folds]
         return pd.DataFrame(totals, index=self.levels, columns=predictions.columns)
 
     @cached_property
@@ -106,10 +107,10 @@ class LoloDcv(Result):
         """
         y, means = self.design.y[:, None], self.predictions.to_numpy()
         totals = self.deviance_by_level.to_numpy()
-        counts = np.array([[fold.held_out.sum()] for fold in self.folds])
+        counts = np.array([[self.design.weights[fold.held_out].sum()] for fold in self.folds])
         scores = {
             "deviance": totals.sum(axis=0),
-            "weighted_deviance": self.design.n * (totals / counts).mean(axis=0),
+            "weighted_deviance": counts.sum() * (totals / counts).mean(axis=0),
             "within_half": (np.abs(y - means) <= 0.5).mean(axis=0),
         }
         table = pd.DataFrame(scores, index=self.predictions.columns)
@@ -119,9 +120,10 @@ class LoloDcv(Result):
 
 
 def _on_common_rows(
-    design: Design, expert: str, data: pd.DataFrame, groups: Any
+    design: Design, expert: str, data: pd.DataFrame, groups: Any, weights: Any
 ) -> tuple[Design, Design]:
-    other = build_design(expert, data, design.family.name, reserved(groups))
+    other = build_design(expert, data, design.family.name, reserved(groups), weights=weights)
+    other.require_intercept()
     if other.formula.response != design.formula.response:
         raise VarselError("La formule expert doit avoir la même réponse que la formule principale.")
     shared = np.intersect1d(design.kept, other.kept)
@@ -132,6 +134,7 @@ def _on_common_rows(
     )
 
 
+@in_french
 def lolo_dcv(
     formula: str,
     data: pd.DataFrame,
@@ -144,6 +147,7 @@ def lolo_dcv(
     inner_folds: int = 10,
     alpha: float = 1.0,
     keep: Iterable[str] = (),
+    weights: Any = None,
     n_jobs: int = 1,
     seed: int = 0,
 ) -> LoloDcv:
@@ -161,10 +165,10 @@ def lolo_dcv(
     ajustées, et au-dessus de 0,5/n. Le résultat donne `table`, `predictions`, `presence()`,
     `frequencies()` et `frequent()`.
     """
-    design = build_design(formula, data, family, reserved(groups), pairwise=interactions)
+    design = build_design(formula, data, family, reserved(groups), interactions, weights)
     rival = None
     if expert is not None:
-        design, rival = _on_common_rows(design, expert, data, groups)
+        design, rival = _on_common_rows(design, expert, data, groups, weights)
     codes, levels = group_codes(design, groups, "groups")
     if len(levels) > MAX_LEVELS:
         raise VarselError(

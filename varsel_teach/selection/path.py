@@ -1,14 +1,14 @@
 """The history of a stepwise search, as plain data."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
 
 from varsel_teach.errors import quoted
-from varsel_teach.models.criteria import Criterion, nested_test
+from varsel_teach.models.criteria import Criterion, nested_test, statistic_name
 from varsel_teach.models.design import Design
 from varsel_teach.result import Result
 
@@ -84,20 +84,34 @@ class Step:
 
     @cached_property
     def tests(self) -> tuple[np.ndarray, np.ndarray]:
+        if self.design.groups is not None:
+            return self._robust_tests()
         larger_deviance = np.where(self.changes > 0, self.deviances, self.deviance)
         larger_size = self.size + np.maximum(self.changes, 0)
         gain = np.abs(self.deviances - self.deviance)
         return nested_test(self.design, gain, np.abs(self.changes), larger_deviance, larger_size)
 
+    def _robust_tests(self) -> tuple[np.ndarray, np.ndarray]:
+        from varsel_teach.models.estimation import estimate
+        from varsel_teach.models.wald import wald_test
+
+        design, tests = self.design, np.empty((2, len(self.candidates)))
+        fitted = cache(lambda terms: estimate(design.with_terms(terms)))
+        for candidate in range(len(self.candidates)):
+            small, large = sorted((self.positions, self.after(candidate)), key=len)
+            tests[:, candidate] = wald_test(
+                fitted(large), design.matrix[:, design.columns_of(small)]
+            )
+        return tests[0], tests[1]
+
     @cached_property
     def unsorted_table(self) -> pd.DataFrame:
-        gaussian = self.design.family.is_gaussian
         columns = {
             "df": (np.nan, np.abs(self.changes)),
             "gain": (np.nan, np.abs(self.deviances - self.deviance)),
-            "rss" if gaussian else "deviance": (self.deviance, self.deviances),
+            self.design.family.deviance_column: (self.deviance, self.deviances),
             "value": (self.value, self.values),
-            "F" if gaussian else "chi2": (np.nan, self.tests[0]),
+            statistic_name(self.design): (np.nan, self.tests[0]),
             "p_value": (np.nan, self.tests[1]),
         }
         moves = [NO_CHANGE, *map(self.label, range(len(self.candidates)))]
@@ -171,7 +185,12 @@ class StepPath(Result):
                 "La recherche ascendante part ici du modèle complet : elle n'a rien à ajouter. "
                 'Partez du modèle nul (start="null"), ou descendez (direction="backward").'
             )
-        if not design.family.is_gaussian:
+        if design.groups is not None and not self.rules.by_tests:
+            notes.append(
+                f"{self.rules.criterion.label} ignore les groupes ; les tests de "
+                'criterion="p_value" en tiennent compte.'
+            )
+        if not design.family.is_least_squares or design.groups is not None:
             notes += [note for note in self.model.notes if note not in notes]
         return tuple(notes)
 

@@ -15,8 +15,13 @@ if TYPE_CHECKING:
     from varsel_teach.selection.lasso_solver import Problem
 
 PATH_LENGTH = 100
+LARGE_BYTES = 5e8  # from here on, check the memory first: the system would kill the kernel
 TOLERANCE = 1e-5  # of the optimality conditions, relative to √(λ × the largest useful λ)
 RIDGE_ALPHA = 1e-3  # no λ sets ridge coefficients to zero: glmnet starts its path as for this α
+
+
+class ConstantResponse(VarselError):
+    """On the training rows."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,12 @@ class Penalty:
 
 
 def make_penalty(design: Design, alpha: float = 1.0, keep: Iterable[str] = ()) -> Penalty:
+    design.require_intercept()
+    if not design.family.has_lasso:
+        raise VarselError(
+            f'Le Lasso n\'existe pas pour family="{design.family.name}" : prenez "poisson", dont '
+            "la validation croisée juge les prédictions sans rien supposer de la dispersion."
+        )
     factors = np.ones(design.matrix.shape[1])
     factors[design.columns_of(design.formula.locate(keep, "keep"))] = 0
     if not factors.any():
@@ -66,13 +77,24 @@ class Solution:
         return self.columns[self.slopes[index] != 0]
 
 
-def _fewer_rows(vectors: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """As few pseudo-observations as columns, with the same mean inner products."""
-    stacked = np.vstack([vectors, y])
-    factor, order, rank, _ = lapack.dpstrf(stacked @ stacked.T / len(y), lower=1)
-    reduced = np.empty((len(stacked), rank))
+def _fewer_rows(mean_products: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As few pseudo-observations as columns, with these mean inner products; y comes last."""
+    factor, order, rank, _ = lapack.dpstrf(mean_products, lower=1)
+    reduced = np.empty((len(mean_products), rank))
     reduced[order - 1] = np.tril(factor)[:, :rank] * np.sqrt(rank)
     return reduced[:-1], reduced[-1]
+
+
+def _require_memory(n_rows: int, width: int, capacity: int) -> None:
+    # Two copies in double precision and one in single, and the factor of the active columns.
+    if (needed := 20 * n_rows * width + 8 * min(capacity, n_rows) ** 2) > LARGE_BYTES:
+        import psutil
+
+        if needed > (available := psutil.virtual_memory().available):
+            raise VarselError(
+                f"Ce Lasso demande environ {needed / 1e9:.1f} Go de mémoire, et il en reste "
+                f"{available / 1e9:.1f} : retirez des termes, ou travaillez sur un échantillon."
+            )
 
 
 def _fewer_columns(problem: "Problem") -> tuple["Problem", np.ndarray]:
@@ -80,18 +102,19 @@ def _fewer_columns(problem: "Problem") -> tuple["Problem", np.ndarray]:
 
     A rotation leaves the ridge penalty unchanged, and there is at most one component per row.
     """
-    free = np.flatnonzero(problem.factors == 0)
-    penalised = problem.vectors * (problem.factors > 0)[:, None]
+    from varsel_teach.selection.lasso_columns import dense_columns
+
+    free, dense = np.flatnonzero(problem.factors == 0), problem.columns.dense
+    penalised = dense * (problem.factors > 0)[:, None]
     variances, directions = np.linalg.eigh(penalised.T @ penalised)
     real = variances > 1e-12 * variances[-1]
     norms, directions = np.sqrt(variances[real, None]), directions.T[real]
     loadings = np.zeros((len(free) + len(norms), len(penalised)))
     loadings[np.arange(len(free)), free] = 1
     np.matmul(directions / norms, penalised.T, out=loadings[len(free) :])
-    vectors = np.vstack([problem.vectors[free], norms * directions])
+    vectors = np.vstack([dense[free], norms * directions])
     factors = np.repeat([0, problem.factors.max()], [len(free), len(norms)])
-    rough = vectors.astype(np.float32)
-    return problem._replace(vectors=vectors, rough=rough, factors=factors), loadings
+    return problem._replace(columns=dense_columns(vectors), factors=factors), loadings
 
 
 class PenalisedFit:
@@ -99,60 +122,60 @@ class PenalisedFit:
 
     def __init__(self, design: Design, penalty: Penalty, rows: np.ndarray | None = None) -> None:
         from varsel_teach.models.likelihood import null_fit
+        from varsel_teach.models.newton import Sample
         from varsel_teach.selection import lasso_solver
+        from varsel_teach.selection.lasso_columns import dense_columns, standardise
 
         rows = np.arange(design.n) if rows is None else rows
         y, offset, family = design.y[rows], design.offset[rows], design.family
         if y.min() == y.max():
-            raise VarselError(
+            raise ConstantResponse(
                 f"La réponse « {design.formula.response.label} » est constante sur un échantillon "
                 "d'apprentissage : il y a trop peu de lignes, ou trop peu de cas, pour ce "
                 "découpage."
             )
-        columns = np.ascontiguousarray(design.matrix.T).view()
-        columns.flags.writeable = False  # one signature to compile, whatever pandas handed over
-        vectors, self._means, self._scales = lasso_solver.standardise(columns, rows)
-        self._centre, self._unit = 0.0, 1.0
-        self._smallest_ratio = 1e-2 if len(rows) < len(columns) else 1e-4
-        if family.is_gaussian:  # as glmnet does; it changes what λ means for ridge
+        n, width, weights = len(y), len(penalty.factors), design.weights[rows]
+        weights /= weights.sum() / n
+        _require_memory(n, width, lasso_solver.face_capacity(width, n))
+        self._is_wide = width > 2 * n  # a ridge penalty then needs dense columns
+        scaled = standardise(design, rows, weights, penalty.alpha == 1 or not self._is_wide)
+        self._means, self._scales, self._centre, self._unit = scaled.means, scaled.scales, 0.0, 1.0
+        self._smallest_ratio = 1e-2 if n < width - 1 else 1e-4
+        if family.is_least_squares:  # as glmnet does; it changes what λ means for ridge
             y = y - offset
-            self._centre = y.sum() / len(y)
+            self._centre = weights @ y / n
             y -= self._centre
-            self._unit = np.sqrt(y @ y / len(y)) or 1.0
+            self._unit = np.sqrt(weights @ y**2 / n) or 1.0
             y /= self._unit
-            if len(y) > 2 * len(vectors):
-                vectors, y = _fewer_rows(vectors, y)
+        if family.is_least_squares and n > 2 * width:
+            vectors, y = _fewer_rows(scaled.inner_products(y, weights) / n)
+            columns, weights = dense_columns(vectors), np.ones(len(y))
+        else:
+            columns = scaled.columns()
+        if family.is_least_squares:
             offset, start, null_loss = np.zeros(len(y)), 0.0, float(len(y))
         else:
-            start, null_loss = null_fit(family, y, offset)
+            start, null_loss = null_fit(family, y, offset, weights)
         self._problem = lasso_solver.Problem(
-            family.code,
-            vectors,
-            vectors.astype(np.float32),
-            y,
-            offset,
+            Sample(family.code, family.shape, y, weights, offset),
+            columns,
             penalty.factors,
             penalty.alpha,
             start,
             null_loss,
-            family.saturated_loss(y),
+            family.saturated_loss(y, weights),
+            family.is_least_squares and penalty.alpha == 1,
         )
-        self._solve_path = lasso_solver.solve_path
+        self._solver, self._stalling = lasso_solver, family.stalling
 
     @cached_property
     def _largest_gradient(self) -> float:
         """Once the unpenalised columns are fitted: the λ at which the first other one enters."""
         problem = self._problem
-        penalised: np.ndarray = problem.factors > 0
-        free = problem._replace(
-            vectors=problem.vectors[~penalised],
-            rough=problem.rough[~penalised],
-            factors=problem.factors[~penalised],
-        )
-        tolerance = np.array([1e-11 * (1 + np.abs(problem.y).mean())])
-        residual = self._solve_path(free, np.zeros(1), tolerance, False, len(penalised))[2]
-        gradient = np.abs(problem.vectors @ residual)[penalised] / len(residual)
-        return max(float(np.max(gradient / problem.factors[penalised])), 1e-9)
+        tolerance = 1e-11 * (1 + np.abs(problem.sample.y).mean())
+        gradient = self._solver.gradient_without_penalised(problem, tolerance)
+        penalised = problem.factors > 0
+        return max(float(np.max(np.abs(gradient[penalised]) / problem.factors[penalised])), 1e-9)
 
     def default_lambdas(self) -> np.ndarray:
         largest = self._unit * self._largest_gradient / max(self._problem.alpha, RIDGE_ALPHA)
@@ -169,17 +192,16 @@ class PenalisedFit:
         scaled, largest = np.append(ladder, lambdas) / self._unit, self._largest_gradient
         tolerances = TOLERANCE * np.sqrt(largest * scaled.clip(1e-8 * largest, largest)) + 1e-12
         problem, loadings = self._problem, None
-        if problem.alpha == 0 and len(problem.vectors) > 2 * len(problem.y):
+        if problem.alpha == 0 and self._is_wide:
             problem, loadings = _fewer_columns(problem)
-        path, explained, _, converged = self._solve_path(
-            problem, scaled, tolerances, automatic, max_active
-        )
+        limits = self._solver.Limits(max_active, *(self._stalling if automatic else (0, 0.0, 0.0)))
+        state, count, converged = self._solver.solve_path(problem, scaled, tolerances, limits)
         if not converged:
             raise VarselError(
-                f"Le Lasso n'a pas convergé pour λ = {scaled[len(path)] * self._unit:.3g}. Donnez "
+                f"Le Lasso n'a pas convergé pour λ = {scaled[count] * self._unit:.3g}. Donnez "
                 "des lambdas plus grands, ou cherchez des valeurs extrêmes dans les données."
             )
-        path, explained = path[len(ladder) :], explained[len(ladder) :]
+        path, explained = state.path[len(ladder) : count], state.explained[len(ladder) : count]
         if loadings is not None:
             path = path @ loadings
         columns = np.flatnonzero(path[:, 1:].any(axis=0))

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from varsel_teach.models.design import Design
-from varsel_teach.models.families import POISSON
 
 
 def refit_and_predict(design: Design, columns: np.ndarray, held_out: np.ndarray) -> np.ndarray:
@@ -15,15 +14,14 @@ def refit_and_predict(design: Design, columns: np.ndarray, held_out: np.ndarray)
     probabilities stay within the range fitted there, and above half an event in the whole sample:
     separation and extrapolation would otherwise give 0 or 1e30.
     """
-    matrix, training = design.matrix[:, columns], ~held_out
-    part = replace(
-        design, y=design.y[training], matrix=matrix[training], offset=design.offset[training]
-    )
+    training = np.flatnonzero(~held_out)
+    matrix = design.learnt_on(training).matrix[:, columns]
+    part = replace(design, matrix=matrix).with_rows(training)
     compressed = part.compressed
     estimable = compressed.independent
     scaled = ((matrix - compressed.means[:-1]) / compressed.norms)[:, estimable]
-    offset = design.offset[held_out]
-    if design.family.is_gaussian:
+    offset, family = design.offset[held_out], design.family
+    if family.is_least_squares:
         slopes = np.linalg.lstsq(compressed.vectors[estimable].T, compressed.vectors[-1])[0]
         return compressed.means[-1] + scaled[held_out] @ slopes + offset
 
@@ -32,7 +30,5 @@ def refit_and_predict(design: Design, columns: np.ndarray, held_out: np.ndarray)
     coefficients = Likelihood(part).fit(estimable)[0]
     predictor = coefficients[0] + scaled @ coefficients[estimable + 1]
     bounded = predictor[held_out].clip(predictor[training].min(), predictor[training].max())
-    floor = 0.5 / part.n
-    return design.family.mean(bounded + offset).clip(
-        floor, None if design.family is POISSON else 1 - floor
-    )
+    events = part.n if part.trials is None else part.trials.sum()
+    return family.away_from_bounds(family.mean(bounded + offset), 0.5 / events)

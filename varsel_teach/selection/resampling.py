@@ -1,10 +1,9 @@
 """`selection_frequency`: how often each term survives when the sample changes."""
 
 from collections import Counter
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
-from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -17,15 +16,16 @@ from varsel_teach.errors import (
     require_choice,
     require_integer,
 )
+from varsel_teach.habits import SPELLINGS, in_french
 from varsel_teach.models.design import Design, build_design
 from varsel_teach.result import Result
-from varsel_teach.selection.folds import blocks
-from varsel_teach.selection.lasso import RULES, cross_validate, path_design
+from varsel_teach.selection.folds import units_of
+from varsel_teach.selection.methods import METHODS, Task, select
 from varsel_teach.selection.parallel import run_all
-from varsel_teach.selection.penalised import PenalisedFit, make_penalty
-from varsel_teach.selection.stepwise import step_design
+from varsel_teach.selection.penalised import ConstantResponse
 
 DEFAULT_THRESHOLD = 0.6
+MAX_DRAWS = 200  # for one resample
 
 
 @dataclass(eq=False, repr=False)
@@ -68,54 +68,24 @@ class SelectionFrequency(Result):
         return float(self.frequencies.sum() ** 2 / (2 * threshold - 1) / len(self.frequencies))
 
 
-def _by_step(design: Design, rows: np.ndarray, **options: Any) -> Any:
-    sample = design.with_rows(np.sort(rows))  # in order, a long table is copied five times faster
-    return list(step_design(sample, **options).steps[-1].positions)
-
-
-def _by_lasso(
-    design: Design, rows: np.ndarray, rule: str = "1se", alpha: float = 1, keep: Any = ()
-) -> Any:
-    # Copies of one row share a fold, or the held-out rows would also be trained on.
-    path = path_design(design.with_rows(rows), make_penalty(design, alpha, keep))
-    cv = cross_validate(path, blocks(rows, seed=0))
-    return list(cv.positions(require_choice("rule", rule, RULES)))
-
-
-def _by_first_entries(
-    design: Design, rows: np.ndarray, q: int | None = None, alpha: float = 1, keep: Any = ()
-) -> Any:
-    count = len(design.formula.terms)
-    q = max(1, int(np.sqrt(0.8 * count))) if q is None else require_integer("q", q)
-    penalty = make_penalty(design, alpha, keep)
-    widest = np.sort(np.diff(design.encoding.bounds))[-q:].sum()
-    free = np.flatnonzero(penalty.factors[1:] == 0)
-    solution = PenalisedFit(design, penalty, rows).solve(max_active=int(widest) + len(free))
-    entered = solution.columns[solution.entry_order(design.matrix)]
-    terms = dict.fromkeys(design.owners[entered[~np.isin(entered, free)]])
-    return [*design.terms_of(free), *list(terms)[:q]]
-
-
-_METHODS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
-    "step": (_by_step, step_design),  # the selector, and the function that names its options
-    "lasso": (_by_lasso, _by_lasso),
-    "stability": (_by_first_entries, _by_first_entries),
-}
-
-
 def _draw_and_select(
-    design: Design, units: np.ndarray, select: Callable[..., Any], halve: bool, seed: Any
-) -> Any:
-    generator, count = np.random.default_rng(seed), units.max() + 1
-    while True:  # ends: the response is not constant on the whole sample
+    design: Design, units: np.ndarray, method: str, options: dict[str, Any], seed: Any
+) -> tuple[int, ...]:
+    """A sample with too few cases for the method is drawn again."""
+    generator, count, halve = np.random.default_rng(seed), units.max() + 1, method == "stability"
+    for _ in range(MAX_DRAWS):
         drawn = generator.choice(count, max(count // 2, 2) if halve else count, replace=not halve)
-        rows = (
-            drawn
-            if count == design.n
-            else np.repeat(np.arange(design.n), np.bincount(drawn, minlength=count)[units])
-        )
+        # In order, a long table is copied five times faster.
+        rows = np.repeat(np.arange(design.n), np.bincount(drawn, minlength=count)[units])
         if np.ptp(design.y[rows]) > 0:
-            return select(design, rows)
+            # Copies of one unit share a fold, or the held-out rows would also be trained on.
+            task = Task(design.learnt_on(rows).with_rows(rows), units[rows])
+            with suppress(ConstantResponse):
+                return select(method, task, **options).positions
+    raise VarselError(
+        f"La réponse « {design.formula.response.label} » varie sur trop peu de lignes pour que "
+        "l'on puisse rééchantillonner."
+    )
 
 
 def frequency_design(
@@ -127,24 +97,23 @@ def frequency_design(
     units: np.ndarray,
     **options: Any,
 ) -> SelectionFrequency:
-    method = require_choice("method", method, _METHODS)
-    select, documented = _METHODS[method]
-    known = [name for name in signature(documented).parameters if name not in ("design", "rows")]
+    method = require_choice("method", method, ("step", "lasso", "stability"))
+    known = list(METHODS[method].options)
     if unknown := [name for name in options if name not in known]:
         raise VarselError(
-            f'method="{method}" n\'accepte pas {quoted(unknown)}, mais {quoted(known)}.'
+            f'method="{method}" n\'accepte pas {quoted(unknown)}, mais {quoted(known)}. '
+            + SPELLINGS.get(unknown[0], "")
         )
     count = require_integer("n_resamples", n_resamples)
     seeds = np.random.SeedSequence(require_integer("seed", seed, 0)).spawn(count)
-    draw = partial(
-        _draw_and_select, design, units, partial(select, **options), method == "stability"
-    )
+    draw = partial(_draw_and_select, design, units, method, options)
     selected = np.zeros((count, len(design.formula.terms)), dtype=bool)
     for row, terms in zip(selected, run_all(draw, seeds, "Tirages", n_jobs), strict=True):
-        row[terms] = True
+        row[list(terms)] = True
     return SelectionFrequency(design, method, pd.DataFrame(selected, columns=design.formula.labels))
 
 
+@in_french
 def selection_frequency(
     formula: str,
     data: pd.DataFrame,
@@ -152,6 +121,8 @@ def selection_frequency(
     *,
     n_resamples: int = 200,
     family: str = "gaussian",
+    weights: Any = None,
+    groups: Any = None,
     n_jobs: int = 1,
     seed: int = 0,
     **options: Any,
@@ -163,9 +134,10 @@ def selection_frequency(
     method="stability" : la sélection par stabilité ; les `q` premiers termes du chemin du Lasso
         (par défaut √(0,8 p)), sur des moitiés de l'échantillon ; options q, alpha, keep.
 
+    `family` et `weights` sont ceux de `glm`. Avec `groups`, on tire des groupes entiers.
     Le résultat donne `frequencies`, `models`, `selections` et `stable(seuil)`.
     """
-    design = build_design(formula, data, family)
+    design = build_design(formula, data, family, weights=weights, groups=groups)
     return frequency_design(
-        design, method, n_resamples, n_jobs, seed, np.arange(design.n), **options
+        design, method, n_resamples, n_jobs, seed, units_of(design, groups), **options
     )

@@ -39,6 +39,7 @@ class LeastSquaresScorer:
         if freedom is None:
             freedom = np.zeros(len(design.formula.terms), dtype=np.int64)
         compressed = design.compressed
+        self._missing = not design.formula.intercept  # the kernel counts one
         self._basis = np.empty(len(compressed.vectors), dtype=np.int64)
         self._state = (
             compressed.vectors.copy(),
@@ -46,7 +47,7 @@ class LeastSquaresScorer:
             self._basis,
             freedom,
             design.formula.hierarchy_array,
-            design.n,
+            design.n + self._missing,
             compressed.exact_rss,
         )
         self._rank = 0
@@ -59,7 +60,7 @@ class LeastSquaresScorer:
     def score(self, terms: tuple[int, ...]) -> Scores:
         scores = Scores(*kernels().score_moves(*self._state, np.array(terms, np.int64), self._rank))
         self._rank = scores.size - 1
-        return scores
+        return scores._replace(size=self._rank) if self._missing else scores
 
 
 class LikelihoodScorer(LeastSquaresScorer):
@@ -109,9 +110,11 @@ class LikelihoodScorer(LeastSquaresScorer):
 
 
 def make_scorer(design: Design, freedom: np.ndarray | None = None) -> LeastSquaresScorer:
-    return (LeastSquaresScorer if design.family.is_gaussian else LikelihoodScorer)(design, freedom)
+    return (LeastSquaresScorer if design.family.is_least_squares else LikelihoodScorer)(
+        design, freedom
+    )
 
 
 def exact_deviance(design: Design) -> float:
     """Deviances are floored here, so that rounding noise never passes for a better fit."""
-    return design.compressed.exact_rss if design.family.is_gaussian else 1e-8 * design.n
+    return design.compressed.exact_rss if design.family.is_least_squares else 1e-8 * design.n

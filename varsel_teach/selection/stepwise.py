@@ -1,16 +1,19 @@
 """Forward, backward and mixed searches, with the same moves as R's `step`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import count
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from varsel_teach.errors import VarselError, quoted, require_between, require_choice
+from varsel_teach.habits import in_french
 from varsel_teach.models.criteria import make_criterion
 from varsel_teach.models.design import Design, build_design
 from varsel_teach.progress_bar import with_progress
 from varsel_teach.selection.path import Rules, Step, StepPath, Stop
+from varsel_teach.selection.scope import Scope, bounds
 from varsel_teach.selection.scoring import (
     MAY_ENTER,
     MAY_LEAVE,
@@ -59,10 +62,11 @@ def _best_by_criterion(step: Step) -> int | None:
 
 def _best_by_tests(step: Step) -> int | None:
     statistics, p_values = step.tests
-    leaving = np.where(step.changes < 0, p_values, -1)
+    changes = np.where(np.isnan(p_values), 0, step.changes)  # too few groups to test the term
+    leaving = np.where(changes < 0, p_values, -1)
     if leaving.max() > step.rules.alpha_out:
         return int((leaving >= leaving.max() * (1 - TIE)).argmax())
-    entering = np.where(step.changes > 0, p_values, 2)
+    entering = np.where(changes > 0, p_values, 2)
     if not entering.min() < step.rules.alpha_in:
         return None
     # Tiny p-values all underflow to zero; their statistics still differ.
@@ -137,6 +141,7 @@ def step_design(
     alpha_in: float = 0.05,
     alpha_out: float | None = None,
 ) -> StepPath:
+    design = design.for_search()
     direction = require_choice("direction", direction, DIRECTIONS)
     alpha_in = require_between("alpha_in", alpha_in, 0, 1)
     alpha_out = alpha_in if alpha_out is None else require_between("alpha_out", alpha_out, 0, 1)
@@ -154,33 +159,69 @@ def step_design(
     return search(design, rules, _start_positions(design, start, forced))
 
 
+def _model_of(formula: Any, data: Any, **options: Any) -> Design:
+    if isinstance(formula, str):
+        if data is None:
+            raise VarselError('Il manque les données : step("y ~ .", data), ou step(modèle).')
+        given = {name: value for name, value in options.items() if value is not None}
+        return build_design(formula, data, **given)
+
+    from varsel_teach.models.foreign import require_fit
+
+    design = require_fit(formula).design
+    if extra := [name for name, value in (options | {"data": data}).items() if value is not None]:
+        raise VarselError(
+            f"Un modèle ajusté a déjà ses données et sa famille : retirez {quoted(extra)}."
+        )
+    return design
+
+
+@in_french
 def step(
-    formula: str,
-    data: pd.DataFrame,
-    direction: str = "both",
+    formula: Any,
+    data: pd.DataFrame | None = None,
+    direction: str | None = None,
     criterion: str = "AIC",
     *,
     k: float | None = None,
     start: str | Iterable[str] | None = None,
     keep: Iterable[str] = (),
-    family: str = "gaussian",
+    scope: Scope | Mapping[str, Scope] | None = None,
+    family: str | None = None,
+    weights: Any = None,
+    groups: Any = None,
     alpha_in: float = 0.05,
     alpha_out: float | None = None,
+    trace: bool = False,
 ) -> StepPath:
     """Sélection pas à pas, comme `step` dans R. La formule donne le plus grand modèle.
 
-    direction : "both", "forward" ou "backward".
+    direction : "both" (par défaut), "forward" ou "backward".
     criterion : "AIC", "BIC", "aicc", "hq", "bozdogan", "adj_r2", "cp" ou "p_value" ; ou bien
-        `k`, la pénalité par coefficient.
+        `k`, la pénalité par coefficient. Pour une famille « quasi », "AIC" est le QAIC.
     start : "null", "full" ou une liste de termes. Par défaut "null", sauf en descendant.
     keep : termes imposés, avec leurs termes marginaux.
+    family, weights, groups : comme dans `glm`.
     alpha_in, alpha_out : seuils d'entrée et de sortie avec "p_value" (égaux par défaut).
 
-    Le résultat donne `terms`, `moves`, `value`, `model` et `steps` ; `print` en affiche la trace.
+    Comme dans R, `step(modèle)` descend depuis ce modèle ajusté. Avec `scope`, la recherche part
+    du modèle ou de la formule, dans les deux sens : "~ .^2" donne le plus grand modèle (le point
+    désigne celui de départ), et {"lower": "~ a", "upper": "~ . + b"} aussi le plus petit.
+
+    Le résultat donne `terms`, `moves`, `value`, `model` et `steps`. `print`, ou trace=True, en
+    affiche la trace.
     """
-    return step_design(
-        build_design(formula, data, family),
-        direction,
+    is_fit = not isinstance(formula, str)
+    if is_fit and scope is None and isinstance(data, str | Mapping):  # R's second argument
+        scope, data = data, None
+    design = _model_of(formula, data, family=family, weights=weights, groups=groups)
+    if is_fit or scope is not None:
+        start = [design.formula.right] if start is None else start
+        design, lower = bounds(design, scope)
+        keep = [*lower, *([keep] if isinstance(keep, str) else keep)]
+    path = step_design(
+        design,
+        ("backward" if is_fit and scope is None else "both") if direction is None else direction,
         criterion,
         k=k,
         start=start,
@@ -188,3 +229,6 @@ def step(
         alpha_in=alpha_in,
         alpha_out=alpha_out,
     )
+    if trace:
+        print(path)
+    return path

@@ -10,7 +10,7 @@ from varsel_teach.display.svg import Canvas
 from varsel_teach.display.tables import model_name
 from varsel_teach.display.trace import DIRECTION_NAMES, criterion_value
 from varsel_teach.errors import VarselError
-from varsel_teach.models.criteria import LABELS
+from varsel_teach.models.criteria import criterion_labels
 from varsel_teach.selection.enumeration import all_models
 from varsel_teach.selection.path import StepPath
 from varsel_teach.selection.stepwise import step_design
@@ -44,7 +44,8 @@ class Lattice(Explorer):
                 f"Le treillis se lit jusqu'à {MAX_TERMS} termes ; avec {count}, il aurait "
                 f"2^{count} modèles."
             )
-        names = ["AIC", "BIC", *["adj_r2", "cp"] * self.design.family.is_gaussian]
+        labels = criterion_labels(self.design.family)
+        names = [name for name in ("AIC", "BIC", "adj_r2", "cp") if name in labels]
         direction, criterion, self.keep = "forward", "AIC", []
         if isinstance(result, StepPath):
             direction = result.rules.direction
@@ -53,7 +54,7 @@ class Lattice(Explorer):
                 criterion = result.rules.criterion.name
         directions = {label: name for name, label in DIRECTION_NAMES.items()}
         self.direction = menu("Sélection", directions, direction)
-        self.criterion = menu("Critère", {LABELS[name]: name for name in names}, criterion)
+        self.criterion = menu("Critère", {labels[name]: name for name in names}, criterion)
         self.assemble([self.direction, self.criterion])
 
     def presets(self) -> dict[str, dict[object, object]]:

@@ -17,7 +17,7 @@ from varsel_teach.display.trace import (
     explain,
 )
 from varsel_teach.errors import VarselError
-from varsel_teach.models.criteria import GAUSSIAN_ONLY, LABELS, make_criterion
+from varsel_teach.models.criteria import criterion_labels, make_criterion
 from varsel_teach.selection.path import Step, StepPath
 from varsel_teach.selection.stepwise import Neighbourhood, choose, search
 from varsel_teach.widgets.base import Stepper, button, checkbox, chips, menu, row, toolbar
@@ -71,11 +71,7 @@ class StepThrough(Stepper):
         self.original = self.path = path
         self.notes = path.notes
         design, rules = path.design, path.rules
-        criteria = {
-            label: name
-            for name, label in LABELS.items()
-            if design.family.is_gaussian or name not in GAUSSIAN_ONLY
-        }
+        criteria = {label: name for name, label in criterion_labels(design.family).items()}
         if rules.criterion.name == "k":
             criteria[rules.criterion.label] = "k"
         self.null, self.full = rules.keep, tuple(range(len(design.formula.terms)))

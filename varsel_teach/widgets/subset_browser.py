@@ -4,9 +4,9 @@ import pandas as pd
 
 from varsel_teach.display.document import Paragraph, title
 from varsel_teach.display.palette import BLUE, GREEN, GREY, ORANGE
-from varsel_teach.display.subsets import defined_scales, ranked, require_scale, with_winner
+from varsel_teach.display.subsets import defined_scales, headers, ranked, require_scale, with_winner
 from varsel_teach.display.svg import Chart, span, ticks
-from varsel_teach.display.tables import HEADERS, Table, format_column, model_name
+from varsel_teach.display.tables import Table, format_column, model_name
 from varsel_teach.errors import VarselError, counted
 from varsel_teach.selection.subsets import SCALES, Subsets
 from varsel_teach.widgets.base import Explorer, checkbox, chips, menu, row, scale
@@ -34,8 +34,9 @@ class SubsetBrowser(Explorer):
         criterion = require_scale(subsets, criterion)
         super().__init__()
         self.subsets, self.notes = subsets, subsets.notes
-        self._with_listing = True
-        criteria = {HEADERS[name]: name for name in defined_scales(subsets)}
+        self._with_listing, self._headers = True, headers(subsets)
+        self._deviance = subsets.design.family.deviance_column
+        criteria = {self._headers[name]: name for name in defined_scales(subsets)}
         sizes = {str(size): size for size in subsets.table_with_null["size"].tolist()}
         self._narrow = len(sizes) <= MAX_SIZES_BESIDE_LISTING
         self.criterion = menu("Critère", criteria, criterion)
@@ -56,7 +57,7 @@ class SubsetBrowser(Explorer):
         chart = Chart(
             sizes,
             heights,
-            f"{HEADERS[name]} : à {direction}",
+            f"{self._headers[name]} : à {direction}",
             "Taille (nombre de termes)",
             "",  # the title names it, and a large SCR needs the whole margin
             (400 if self._narrow else 620, 270),
@@ -73,12 +74,12 @@ class SubsetBrowser(Explorer):
         return chart.points(winner["size"], winner[name], GREEN, 9, hollow=True).html()
 
     def _listing(self, rivals: pd.DataFrame) -> str:
-        columns = list(dict.fromkeys(["terms", "rss", self.criterion.value]))
+        columns = list(dict.fromkeys(["terms", self._deviance, self.criterion.value]))
         shown = rivals[columns].head(MAX_MODELS_LISTED)
         caption = f"Taille {self.size.value} : {counted(len(rivals), 'modèle conservé')}"
         if len(shown) < len(rivals):
             caption += f", dont voici les {len(shown)} meilleurs"
-        table = Table(shown, index=None, marks={0: "current"})
+        table = Table(shown, index=None, marks={0: "current"}, headers=self._headers)
         return Paragraph(f"{caption}.", "note").html() + table.html()
 
     def view(self) -> str:
@@ -93,10 +94,12 @@ class SubsetBrowser(Explorer):
         terms = chips(labels if len(labels) <= MAX_CHIPS else leader["terms"], leader["terms"])
         verdict = (
             f"Meilleur de tous (cercle vert) : {model_name(winner['terms'])}, "
-            f"de taille {winner['size']} ; {HEADERS[name]} = {best}."
+            f"de taille {winner['size']} ; {self._headers[name]} = {best}."
         )
         return (
-            title(f"Meilleur de taille {size} (point orange) · {HEADERS[name]} = {value}").html()
+            title(
+                f"Meilleur de taille {size} (point orange) · {self._headers[name]} = {value}"
+            ).html()
             + f"<p>{terms}</p>"
             + row(self._chart(models), self._listing(rivals) if self._with_listing else "")
             + Paragraph(verdict, "box right").html()
@@ -113,8 +116,10 @@ class SubsetBrowser(Explorer):
 
     def presets(self) -> dict[str, dict[object, object]]:
         first = self.criterion.value
-        names = dict.fromkeys([first, *(n for n in defined_scales(self.subsets) if n != "rss")])
+        names = dict.fromkeys(
+            [first, *(n for n in defined_scales(self.subsets) if n != self._deviance)]
+        )
         return {
-            HEADERS[name]: {self.criterion: name, self.size: len(self.subsets.best(name))}
+            self._headers[name]: {self.criterion: name, self.size: len(self.subsets.best(name))}
             for name in names
         }

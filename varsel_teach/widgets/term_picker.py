@@ -35,7 +35,7 @@ Names = str | Iterable[str]
 
 def _p_values(fit: Fit) -> pd.Series:
     with np.errstate(all="ignore"):  # an exact fit has zero standard errors
-        return fit.pvalues.iloc[1:].dropna()
+        return fit.pvalues.iloc[int(fit.design.formula.intercept) :].dropna()
 
 
 def p_value_chart(fit: Fit, full: Fit) -> str:
@@ -96,7 +96,7 @@ class TermPicker(Explorer):
         examples: Mapping[str, Names] | None = None,
     ) -> None:
         super().__init__()
-        self.full = require_fit(fit)
+        self.full = fit = require_fit(fit)
         self.formula = fit.design.formula
         names = [criteria] if isinstance(criteria, str) else criteria
         if not isinstance(names, Iterable):
@@ -104,7 +104,8 @@ class TermPicker(Explorer):
         if not isinstance(examples, Mapping | None):
             raise VarselError('examples attend un dictionnaire, par exemple {"Petit": ["x1"]}.')
         asked = [require_choice("criteria", name, _CRITERIA) for name in names]
-        self.criteria = [c for c in asked if isinstance(fit, LinearFit) or c not in _SHARES]
+        is_linear, has_likelihood = isinstance(fit, LinearFit), fit.design.family.has_likelihood
+        self.criteria = [c for c in asked if (is_linear if c in _SHARES else has_likelihood)]
         self.examples = {
             label: self._locate(terms, "examples") for label, terms in (examples or {}).items()
         }
@@ -181,7 +182,7 @@ class TermPicker(Explorer):
     def view(self) -> str:
         fit = self.fit
         self.notes = fit.notes
-        if fit.design.family.is_gaussian and {"aic", "bic"} & set(self.criteria):
+        if fit.design.family.is_least_squares and {"aic", "bic"} & set(self.criteria):
             self.notes = ("AIC et BIC sont sur l'échelle de AIC() et BIC() dans R.", *fit.notes)
         return (
             self._heading(fit)
