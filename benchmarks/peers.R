@@ -70,6 +70,8 @@ for (path in arguments[-(1:3)]) {
   if (arguments[1] == "sparse_lasso") sparse <- Matrix::sparse.model.matrix(model, d)[, -1]
   job <- jobs[[arguments[1]]]
   if (arguments[1] %in% c("step", "subsets", "lasso", "sparse_lasso", "ridge", "elastic_net") && length(x) < 1e5) job()  # R compiles on first use
+  invisible(gc())  # or the job would pay for clearing what read.csv left
+  if (arguments[1] == "fit") job()
   calls <- 0
   started <- clock()
   while (clock() - started < 1) {

@@ -295,7 +295,9 @@ def test_dependencies_are_those_that_the_code_imports():
     imported -= {*sys.stdlib_module_names, "varsel_teach", "jupyterhub"}
     used = {homes[name][0].lower().replace("_", "-") for name in imported}
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    declared = {re.match(r"[\w-]+", line)[0].lower() for line in project["dependencies"]}
+    declared = {
+        re.match(r"[\w-]+", line)[0].lower() for line in project["dependencies"] if ";" not in line
+    }
     assets = {"jupyterlab-language-pack-fr-fr", "jupyterlab-slideshow", "sphinx-revealjs"}
     assert declared == used | assets
 

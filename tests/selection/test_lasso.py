@@ -26,7 +26,7 @@ def test_against_glmnet(case):
     )
     # Columns differ in units, and copies may share a coefficient: compare effects, copies merged.
     matrix = np.c_[np.ones(len(data)), cv.path.design.matrix]
-    copy_of = np.unique(matrix, axis=1, return_inverse=True)[1]
+    copy_of = np.unique(matrix, axis=1, return_inverse=True)[1].ravel()
     units = np.append(0, matrix[:, 1:].std(axis=0))
     for index, theirs in zip(case["shown"], case["coefs"], strict=True):
         expected = np.zeros(len(units))

@@ -64,9 +64,10 @@ def compress(
     """Without an intercept, nothing is centred."""
     n_rows, width = matrix.shape[0], matrix.shape[1] + 1
     shares = np.ones(n_rows) if weights is None else weights
-    means, total = np.zeros(width), float(shares.sum())
+    means, total = np.zeros(width), n_rows if weights is None else float(weights.sum())
     if intercept:
-        means[:-1], means[-1] = shares @ matrix / total, shares @ response / total
+        means[:-1], means[-1] = shares @ matrix, shares @ response
+        means /= total
     rows_per_pass = max(ROWS_PER_PASS, 8 * width)
     triangle = np.empty((0, width + intercept))
     for start in range(0, n_rows, rows_per_pass):

@@ -84,18 +84,20 @@ class Design:
 
     @cached_property
     def sparse_part(self) -> tuple[np.ndarray, Any] | None:
-        """The columns that are mostly zeros, and their CSR matrix; None if that would not pay."""
+        """The indicators of rare levels, and their CSR matrix; None if that would not pay."""
         if self.n < SPARSE_FROM_ROWS or not self.encoding.levels:
             return None
         from scipy.sparse import csr_array
 
-        is_set = self.matrix.T != 0
-        positions = np.flatnonzero(np.count_nonzero(is_set, axis=1) <= SPARSE_SHARE * self.n)
-        if 2 * len(positions) < len(is_set):
+        is_one = self.matrix.T == 1
+        counts = np.count_nonzero(is_one, axis=1)
+        is_indicator = counts == np.count_nonzero(self.matrix, axis=0)
+        positions = np.flatnonzero(is_indicator & (counts <= SPARSE_SHARE * self.n))
+        if 2 * len(positions) < len(counts):
             return None
-        ranks, rows = np.divmod(np.flatnonzero(is_set[positions]), self.n)
-        values = self.matrix[rows, positions[ranks]]
-        return positions, csr_array((values, (rows, ranks)), shape=(self.n, len(positions)))
+        ranks, rows = np.divmod(np.flatnonzero(is_one[positions]), self.n)
+        shape = self.n, len(positions)
+        return positions, csr_array((np.ones(len(rows)), (rows, ranks)), shape=shape)
 
     def columns_of(self, terms: Iterable[int]) -> np.ndarray:
         bounds = self.encoding.bounds
@@ -125,9 +127,8 @@ class Design:
     def for_search(self) -> "Design":
         """The same, coded so that any admissible set of terms has the right columns."""
         self.require_intercept()
-        encoding = replace(self.encoding, for_search=True)
-        is_same = not self.encoding.levels or encoding.full == self.encoding.full
-        return self if is_same else self._encoded(encoding)
+        encoding = Encoding(self.formula, self.encoding.bases, for_search=True)
+        return self if encoding.full == self.encoding.full else self._encoded(encoding)
 
     def with_rows(self, rows: np.ndarray) -> "Design":
         per_row = ("y", "offset", "kept", "prior", "trials", "groups")

@@ -41,9 +41,9 @@ class Encoding:
         terms, full = self.formula.terms, set()
         earlier: dict[Variable, list[frozenset[Variable]]] = defaultdict(list)
         needs_constant = not self.formula.intercept
-        for position in sorted(
-            range(len(terms) if self.levels else 0), key=lambda p: len(terms[p])
-        ):
+        if not self.levels or (self.formula.intercept and max(map(len, terms)) == 1):
+            return set()
+        for position in sorted(range(len(terms)), key=lambda position: len(terms[position])):
             members = frozenset(term := terms[position])
             for factor in filter(self.levels.__contains__, term):
                 rest = members - {factor}

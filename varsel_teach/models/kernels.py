@@ -60,20 +60,29 @@ def subtract(target: np.ndarray, factor: float, vector: np.ndarray) -> None:
 @leaf
 def solve_lower(lower: np.ndarray, size: int, vector: np.ndarray) -> None:
     """In place, with the leading `size` rows."""
-    for i in range(size):
-        total = 0.0
+    paired = size - size % 2
+    for i in range(0, paired, 2):  # two rows share each pass over the vector
+        top, bottom, first, second = lower[i], lower[i + 1], 0.0, 0.0
         for k in range(i):
-            total += lower[i, k] * vector[k]
-        vector[i] = (vector[i] - total) / lower[i, i]
+            first, second = first + top[k] * vector[k], second + bottom[k] * vector[k]
+        vector[i] = (vector[i] - first) / top[i]
+        vector[i + 1] = (vector[i + 1] - second - bottom[i] * vector[i]) / bottom[i + 1]
+    if paired < size:
+        row = lower[paired]
+        vector[paired] = (vector[paired] - dot(row[:paired], vector)) / row[paired]
 
 
 @leaf
 def solve_upper(lower: np.ndarray, size: int, vector: np.ndarray) -> None:
     """The same with the transpose."""
-    for i in range(size - 1, -1, -1):
-        value = vector[i] = vector[i] / lower[i, i]
+    for i in range(size - 2, -1, -2):
+        top, bottom = lower[i], lower[i + 1]
+        second = vector[i + 1] = vector[i + 1] / bottom[i + 1]
+        first = vector[i] = (vector[i] - bottom[i] * second) / top[i]
         for k in range(i):
-            vector[k] -= lower[i, k] * value
+            vector[k] -= top[k] * first + bottom[k] * second
+    if size % 2:
+        vector[0] /= lower[0, 0]
 
 
 @inner

@@ -54,6 +54,7 @@ class Source:
     def __init__(self, data: pd.DataFrame, names: Sequence[str], needed: Sequence[str]) -> None:
         self._data, self.needed = data, needed
         self._rows: np.ndarray | None = None  # all of them
+        self._series: dict[str, pd.Series] = {}
         self._finite: dict[str, np.ndarray] = {}
         # Taking columns one by one from pandas is the main cost of a short table; a long one is
         # spared the copy.
@@ -77,14 +78,16 @@ class Source:
 
     def on_rows(self, rows: np.ndarray) -> "Source":
         """`rows` are increasing positions in the table."""
+        if len(rows) == len(self._data):
+            return self
         part = copy(self)
-        part._rows = None if len(rows) == len(self._data) else rows
+        part._rows = rows
         return part
 
     def missing(self) -> dict[str, np.ndarray]:
         """For each column that has missing values, where they are."""
         masks = (
-            (n, np.asarray(pd.isna(self._data[n].array)))
+            (n, np.asarray(pd.isna(self._whole(n).array)))
             for n in self.needed
             if n not in self._finite
         )
@@ -94,8 +97,13 @@ class Source:
         position = int(np.argmax(faulty))
         return self._data.index[position if self._rows is None else self._rows[position]]
 
+    def _whole(self, name: str) -> pd.Series:
+        if name not in self._series:
+            self._series[name] = self._data[name]
+        return self._series[name]
+
     def series(self, name: str) -> pd.Series:
-        return self._data[name] if self._rows is None else self._data[name].take(self._rows)
+        return self._whole(name) if self._rows is None else self._whole(name).take(self._rows)
 
     def _column(self, name: str) -> np.ndarray:
         if (numbers := self._finite.get(name)) is not None:

@@ -1,11 +1,11 @@
-"""The Lasso's standardised columns. Those that are mostly zeros are kept as such, uncentred."""
+"""The Lasso's standardised columns. Rare indicators are kept as lists of rows, uncentred."""
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from varsel_teach.models.design import Design
-from varsel_teach.models.kernels import dot, kernel, leaf, subtract
+from varsel_teach.models.kernels import ZERO, dot, kernel, leaf, subtract
 
 if TYPE_CHECKING:
     from scipy.sparse import csc_array
@@ -21,7 +21,7 @@ class Columns(NamedTuple):
     rough: np.ndarray  # the same in single precision: screening is bound by memory traffic
     starts: np.ndarray = _NOTHING
     rows: np.ndarray = _NOTHING
-    values: np.ndarray = np.empty(0)
+    values: np.ndarray = np.empty(0)  # what each sparse column holds on its rows
 
 
 def dense_columns(vectors: np.ndarray) -> Columns:
@@ -29,24 +29,63 @@ def dense_columns(vectors: np.ndarray) -> Columns:
 
 
 @leaf
-def column_dot(columns: Columns, j: int, vector: np.ndarray) -> float:
-    slot = columns.slots[j]
-    if slot >= 0:
-        return dot(columns.dense[slot], vector)
-    total = 0.0
-    for entry in range(columns.starts[~slot], columns.starts[~slot + 1]):
-        total += columns.values[entry] * vector[columns.rows[entry]]
-    return total
+def _dense_run(slots: np.ndarray, chosen: np.ndarray, position: int) -> bool:
+    """Whether four dense columns come next: they then share each pass over the rows."""
+    if position + 4 > len(chosen):
+        return False
+    four = chosen[position : position + 4]
+    return bool((slots[four[0]] | slots[four[1]] | slots[four[2]] | slots[four[3]]) >= 0)
 
 
 @leaf
-def add_column(columns: Columns, j: int, factor: float, target: np.ndarray) -> None:
-    slot = columns.slots[j]
-    if slot >= 0:
-        subtract(target, -factor, columns.dense[slot])
-    else:
-        for entry in range(columns.starts[~slot], columns.starts[~slot + 1]):
-            target[columns.rows[entry]] += factor * columns.values[entry]
+def products(columns: Columns, chosen: np.ndarray, vector: np.ndarray, out: np.ndarray) -> None:
+    """Fill `out` with the inner products of the vector and the chosen columns, in turn."""
+    slots, dense, _, starts, rows, values = columns
+    k = ZERO
+    while k < len(chosen):
+        slot = slots[chosen[k]]
+        if _dense_run(slots, chosen, k):
+            a, b = dense[slot], dense[slots[chosen[k + 1]]]
+            c, d = dense[slots[chosen[k + 2]]], dense[slots[chosen[k + 3]]]
+            first = second = third = fourth = 0.0
+            for i in range(len(vector)):
+                first, second = first + a[i] * vector[i], second + b[i] * vector[i]
+                third, fourth = third + c[i] * vector[i], fourth + d[i] * vector[i]
+            out[k], out[k + 1], out[k + 2], out[k + 3] = first, second, third, fourth
+            k += 3
+        elif slot >= 0:
+            out[k] = dot(dense[slot], vector)
+        else:
+            ones, total = rows[starts[~slot] : starts[~slot + 1]], 0.0
+            for i in range(len(ones)):
+                total += vector[ones[i]]
+            out[k] = total * values[~slot]
+        k += 1
+
+
+@leaf
+def add_columns(
+    columns: Columns, chosen: np.ndarray, factors: np.ndarray, target: np.ndarray
+) -> None:
+    """Add to the target each chosen column, times the factor at its position."""
+    slots, dense, _, starts, rows, values = columns
+    k = ZERO
+    while k < len(chosen):
+        slot, factor = slots[chosen[k]], factors[k]
+        if _dense_run(slots, chosen, k):
+            a, b = dense[slot], dense[slots[chosen[k + 1]]]
+            c, d = dense[slots[chosen[k + 2]]], dense[slots[chosen[k + 3]]]
+            second, third, fourth = factors[k + 1], factors[k + 2], factors[k + 3]
+            for i in range(len(target)):
+                target[i] += factor * a[i] + second * b[i] + third * c[i] + fourth * d[i]
+            k += 3
+        elif slot >= 0:
+            subtract(target, -factor, dense[slot])
+        else:
+            ones, shift = rows[starts[~slot] : starts[~slot + 1]], factor * values[~slot]
+            for i in range(len(ones)):
+                target[ones[i]] += shift
+        k += 1
 
 
 @kernel
@@ -87,7 +126,9 @@ class Standardised(NamedTuple):
         if (sparse := self.sparse) is None:
             return columns
         starts, rows = (indices.astype(np.uint32) for indices in (sparse.indptr, sparse.indices))
-        return columns._replace(starts=starts, rows=rows, values=sparse.data)
+        return columns._replace(
+            starts=starts, rows=rows, values=1 / self.scales[self.slots[1:] < 0]
+        )
 
     def inner_products(self, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """Between the columns in their order, and last y."""
@@ -95,17 +136,18 @@ class Standardised(NamedTuple):
         dense = np.vstack([self.vectors, y])
         if (weights != 1).any():
             dense *= roots
-        products: Any = dense @ dense.T
+        gram: Any = dense @ dense.T
         if self.sparse is None:
-            return products
+            return gram
         sparse = self.sparse.copy()
-        sparse.data *= roots[sparse.indices]
+        scales = np.repeat(self.scales[self.slots[1:] < 0], np.diff(sparse.indptr))
+        sparse.data = roots[sparse.indices] / scales
         mixed = sparse.T @ dense.T
-        products = np.block([[products, mixed.T], [mixed, (sparse.T @ sparse.tocsr()).toarray()]])
+        gram = np.block([[gram, mixed.T], [mixed, (sparse.T @ sparse.tocsr()).toarray()]])
         order = np.append(
             np.where(self.slots < 0, len(dense) + ~self.slots, self.slots), len(dense) - 1
         )
-        return products.take(order, axis=0).take(order, axis=1)
+        return gram.take(order, axis=0).take(order, axis=1)
 
 
 def standardise(
@@ -118,9 +160,9 @@ def standardise(
     if keep_sparse and design.sparse_part:
         positions, table = design.sparse_part
         sparse, chosen = table[rows].tocsc(), np.delete(chosen, positions)
-        variances = weights @ sparse.power(2) / len(rows) - (weights @ sparse / len(rows)) ** 2
-        scales[positions] = np.sqrt(np.where(variances > 0, variances, np.inf))
-        sparse.data /= np.repeat(scales[positions], np.diff(sparse.indptr))
+        shares = weights @ sparse / len(rows)
+        variances = shares * (1 - shares)
+        scales[positions] = np.sqrt(np.where(variances > 1e-14, variances, np.inf))
         slots[positions + 1], slots[chosen + 1] = (
             ~np.arange(len(positions)),
             np.arange(len(chosen)) + 1,

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from varsel_teach.models.kernels import dot, inner, kernel, leaf
+from varsel_teach.models.kernels import ZERO, dot, inner, kernel, leaf
 from varsel_teach.models.newton import Sample, update_means
-from varsel_teach.selection.lasso_columns import Columns, add_column, column_dot
+from varsel_teach.selection.lasso_columns import Columns, add_columns, products
 from varsel_teach.selection.lasso_steps import Face, coordinate_step, face_step, refresh_face
 
 MAX_ITERATIONS = 2000  # per λ
@@ -61,60 +61,61 @@ def _objective(
 ) -> tuple[float, float]:
     """The penalised objective and the loss; fills the residuals and weights."""
     family, shape, y, prior, offset = problem.sample
-    predictor, penalty = offset.copy(), _penalty(state, beta, working)
-    _add_columns(problem.columns, beta, working, predictor)
+    active, factors = np.empty_like(working), np.empty(len(working))
+    count, penalty = _gather(state, beta, working, active, factors)
+    predictor = offset.copy()
+    add_columns(problem.columns, active[:count], factors, predictor)
     loss = update_means(family, shape, y, prior, predictor, state.residual, state.weights)
     return loss / (2 * len(y)) + penalty, loss
 
 
 @leaf
-def _penalty(state: State, beta: np.ndarray, working: np.ndarray) -> float:
-    total = 0.0
-    for j in working:
-        total += state.l1[j] * abs(beta[j]) + state.l2[j] * beta[j] ** 2 / 2
-    return total
-
-
-@leaf
-def _add_columns(
-    columns: Columns, beta: np.ndarray, working: np.ndarray, target: np.ndarray
-) -> None:
+def _gather(
+    state: State, beta: np.ndarray, working: np.ndarray, active: np.ndarray, factors: np.ndarray
+) -> tuple[int, float]:
+    """List the non-zero coefficients; return their number and their penalty."""
+    count, penalty = ZERO, 0.0
     for j in working:
         if beta[j] != 0:
-            add_column(columns, j, beta[j], target)
+            active[count], factors[count] = j, beta[j]
+            penalty += state.l1[j] * abs(beta[j]) + state.l2[j] * beta[j] ** 2 / 2
+            count += 1
+    return count, penalty
 
 
 @leaf
-def _violation(columns: Columns, state: State, working: np.ndarray) -> float:
+def _violation(columns: Columns, state: State, working: np.ndarray, scratch: np.ndarray) -> float:
     """Fill the gradient on the working set; return how far it is from optimal."""
-    beta, gradient, l1, worst = state.beta, state.gradient, state.l1, 0.0
-    for j in working:
-        gradient[j] = column_dot(columns, j, state.residual) / len(state.residual)
+    beta, gradient, l1, l2, worst = state.beta, state.gradient, state.l1, state.l2, 0.0
+    products(columns, working, state.residual, scratch)
+    for position, j in enumerate(working):
+        gradient[j] = scratch[position] / len(state.residual)
         if beta[j] == 0:
             worst = max(worst, abs(gradient[j]) - l1[j])
         else:
-            worst = max(worst, abs(gradient[j] - l1[j] * np.sign(beta[j]) - state.l2[j] * beta[j]))
+            worst = max(worst, abs(gradient[j] - l1[j] * np.sign(beta[j]) - l2[j] * beta[j]))
     return worst
 
 
-@leaf
-def _screen(columns: Columns, state: State, single: np.ndarray) -> bool:
+@inner
+def _screen(columns: Columns, state: State) -> bool:
     """Bring into the working set the columns that may violate optimality; say if there are any."""
-    residual, n = state.residual, len(single)
-    margin, grown = 1e-5 * np.sqrt(dot(residual, residual) / n), False
-    for j in range(len(columns.slots)):
-        if state.inside[j]:
-            continue
-        slot = columns.slots[j]
-        if slot >= 0:
-            total = np.float32(0)
+    residual, inside, slots, rough = state.residual, state.inside, columns.slots, columns.rough
+    outside, n = np.flatnonzero(~inside), len(residual)
+    totals, single = np.empty(len(outside)), residual.astype(np.float32)
+    if len(columns.values):
+        products(columns, outside, residual, totals)
+    else:
+        for position, j in enumerate(outside):
+            total, slot = np.float32(0), slots[j]
             for i in range(n):
-                total += columns.rough[slot, i] * single[i]
-            state.gradient[j] = total / n
-        else:
-            state.gradient[j] = column_dot(columns, j, residual) / n
+                total += rough[slot, i] * single[i]
+            totals[position] = total
+    margin, grown = 1e-5 * np.sqrt(dot(residual, residual) / n), False
+    for position, j in enumerate(outside):
+        state.gradient[j] = totals[position] / n
         if abs(state.gradient[j]) > state.l1[j] - margin:
-            state.inside[j] = grown = True
+            inside[j] = grown = True
     return grown
 
 
@@ -200,9 +201,9 @@ def _solve(problem: Problem, state: State, lambdas: np.ndarray, k: int, toleranc
     working, objective, loss = _warm_start(problem, state, lambdas, k)
     target, capacity = np.empty(len(l1)), len(face.columns)
     for iteration in range(MAX_ITERATIONS):
-        violation = _violation(columns, state, working)
+        violation = _violation(columns, state, working, target)
         if violation <= tolerance:
-            if not _screen(columns, state, state.residual.astype(np.float32)):
+            if not _screen(columns, state):
                 state.memory[0], state.memory[1], state.memory[2] = size, wasted, by_coordinates
                 return loss
             working = np.flatnonzero(state.inside)
@@ -218,7 +219,7 @@ def _solve(problem: Problem, state: State, lambdas: np.ndarray, k: int, toleranc
         else:
             # Refresh the Hessian once a stale one has cost as much as a new one would.
             wasted += (iteration > 0) * (0.01 if problem.is_quadratic else 1.0)
-            if wasted > 1 + size / 12:
+            if wasted > (4 + size / 3 if len(columns.values) else 1 + size / 8):
                 refresh_face(face, size, columns, state.weights, l2)
                 wasted = 0.0
             size = face_step(
@@ -293,8 +294,7 @@ def solve_path(
 
 @kernel
 def _fill_gradient(columns: Columns, residual: np.ndarray, gradient: np.ndarray) -> None:
-    for j in range(len(gradient)):
-        gradient[j] = column_dot(columns, j, residual) / len(residual)
+    products(columns, np.arange(len(gradient)), residual / len(residual), gradient)
 
 
 def gradient_without_penalised(problem: Problem, tolerance: float) -> np.ndarray:

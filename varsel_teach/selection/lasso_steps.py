@@ -19,7 +19,7 @@ from varsel_teach.models.kernels import (
     solve_upper,
     subtract,
 )
-from varsel_teach.selection.lasso_columns import Columns, add_column, column_dot
+from varsel_teach.selection.lasso_columns import Columns, add_columns, products
 
 PIVOT_FLOOR = 1e-11
 MAX_SWEEPS = 1000
@@ -44,12 +44,13 @@ def _extend_face(
     """Compute the factor's row for the column at this position; `weighted` is scratch space."""
     for i in range(len(weighted)):
         weighted[i] = 0
-    add_column(vectors, face.columns[position], 1.0, weighted)
+    row = face.lower[position]
+    row[0] = 1
+    add_columns(vectors, face.columns[position : position + 1], row, weighted)
     for i in range(len(weighted)):
         weighted[i] *= face.weights[i]
-    for other in range(position + 1):
-        face.lower[position, other] = column_dot(vectors, face.columns[other], weighted)
-    face.lower[position, position] += ridge
+    products(vectors, face.columns[: position + 1], weighted, row)
+    row[position] += ridge
     extend_cholesky(face.lower, position, PIVOT_FLOOR)
 
 
@@ -74,10 +75,10 @@ def refresh_face(
     # By bands, to skip most of the upper triangle.
     for start in range(0, size, 48):
         end = min(start + 48, size)
-        products = scaled[start:end] @ scaled[:end].T
+        band = scaled[start:end] @ scaled[:end].T
         for position in range(start, end):
             for other in range(position + 1):
-                face.lower[position, other] = products[position - start, other]
+                face.lower[position, other] = band[position - start, other]
             face.lower[position, position] += l2[face.columns[position]]
             extend_cholesky(face.lower, position, PIVOT_FLOOR)
 

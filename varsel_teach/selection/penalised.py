@@ -63,7 +63,14 @@ class Solution:
 
     def predictor(self, matrix: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Rows × λ, without the offset."""
-        return self.intercepts + matrix[np.ix_(rows, self.columns)] @ self.slopes.T
+        # Gathering cell by cell is slow, and only pays when few columns are active.
+        is_narrow = 8 * len(self.columns) < matrix.shape[1]
+        part = (
+            matrix[np.ix_(rows, self.columns)]
+            if is_narrow
+            else matrix.T.take(rows, axis=1)[self.columns].T
+        )
+        return self.intercepts + part @ self.slopes.T
 
     def entry_order(self, matrix: np.ndarray) -> np.ndarray:
         """Positions in `columns`. Of two that enter at the same λ, the larger effect came first."""

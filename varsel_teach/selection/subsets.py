@@ -1,7 +1,7 @@
 """Exhaustive search: the best subsets of each size, exactly."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import compress, count
 from math import comb, log
 from typing import TYPE_CHECKING, Any
@@ -56,6 +56,11 @@ def _best_records(design: Design, nbest: int, nvmax: int, by_rank: bool) -> "Rec
     return records
 
 
+@cache  # making an index of text takes as long as a small search
+def _header(*names: str) -> pd.Index:
+    return pd.Index(names)
+
+
 @dataclass(eq=False, repr=False)
 class Subsets(Result):
     """Le résultat de `regsubsets`."""
@@ -74,21 +79,20 @@ class Subsets(Result):
             tuple(compress(labels, bits))
             for bits in (records.masks[found, None] >> np.arange(len(labels)) & 1).tolist()
         ]
-        columns = {
-            "size": np.array([len(subset) for subset in terms], dtype=int),
-            "terms": np.fromiter(terms, object, len(terms)),
-            family.deviance_column: rss,
-        }
+        scores = {family.deviance_column: rss}
         if family.is_least_squares:
-            columns["r2"] = 1 - rss / criteria.total_sum_of_squares(design)
-            columns["adj_r2"] = criteria.adjusted_r2(design).value(rss, sizes)
-            columns["cp"] = criteria.mallows_cp(design, criteria.full_model_variance(design))(
-                rss, sizes
-            )
+            scores["r2"] = 1 - rss / criteria.total_sum_of_squares(design)
+            scores["adj_r2"] = criteria.adjusted_r2(design).value(rss, sizes)
+            variance = criteria.full_model_variance(design)
+            scores["cp"] = criteria.mallows_cp(design, variance)(rss, sizes)
         unpenalised = criteria.penalised(design, 0)(rss, sizes)
         for name, k in (("aic", 2), ("bic", log(design.n))):
-            columns[name] = unpenalised + k * sizes + family.full_scale_shift(design.weights, k)
-        return pd.DataFrame(columns, copy=False)
+            scores[name] = unpenalised + k * sizes + family.full_scale_shift(design.weights, k)
+        counts = np.array([len(subset) for subset in terms], dtype=int)
+        columns = counts, np.fromiter(terms, object, len(terms)), *scores.values()
+        table = pd.DataFrame(dict(enumerate(columns)), pd.RangeIndex(len(terms)), copy=False)
+        table.columns = _header("size", "terms", *scores).copy()
+        return table
 
     @property
     def scales(self) -> list[str]:
