@@ -23,7 +23,7 @@ def quoted(names: Iterable[object], limit: int = 8) -> str:
 
 def counted(count: int, noun: str) -> str:
     """`count` followed by `noun`, each of whose words takes an s from two on."""
-    return f"{count} " + " ".join(word + "s" * (count > 1) for word in noun.split())
+    return f"{count} " + " ".join(word + "s" if count > 1 else word for word in noun.split())
 
 
 def suggestion(name: object, known: Iterable[object]) -> str:

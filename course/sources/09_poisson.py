@@ -10,7 +10,7 @@
 # - passer à la régression logistique.
 
 # %% [markdown]
-# **Prérequis :** les facteurs (leçon 3), la vraisemblance (leçon 4), l'AIC et le BIC (leçon 5), la sélection pas à pas (leçon 6). **Durée :** 90 minutes pour les sections 1 à 8 ; la section 9 peut se travailler seul.
+# **Prérequis :** les facteurs (leçon 3), la vraisemblance (leçon 4), l'AIC et le BIC (leçon 5), la sélection pas à pas (leçon 6). **Durée :** 90 minutes pour les sections 1 à 8 ; les sections 9 et 10 peuvent se travailler seul.
 #
 # Jusqu'ici, la réponse était une mesure continue. Mais on **compte** souvent : des accidents, des achats, des moustiques. Le tableau `anopheles` décrit 612 captures d'anophèles, les moustiques qui transmettent le paludisme. Ces données sont **simulées**, sur le modèle d'une enquête menée au Bénin que la leçon 10 racontera : nous pourrons donc confronter nos conclusions à la vérité. Le tableau `vietnam`, lui, est **réel** : il compte les visites en pharmacie de 27 765 personnes.
 
@@ -117,7 +117,7 @@ fit = vt.glm("anopheles ~ rainfall + vegetation", captures, family="poisson")
 fit
 
 # %% [markdown]
-# Le tableau ressemble à celui de `vt.lm`. La colonne $z$ est l'estimation divisée par son erreur type ; on la compare à la loi $\mathcal{N}(0, 1)$, ce qui est une approximation pour les grands échantillons. Mais que signifie le coefficient de la pluie, 0,1019 ? Pas « un dixième de moustique en plus ».
+# Le tableau ressemble à celui de `vt.lm`. La colonne $z$ est l'estimation divisée par son erreur type ; on la compare à la loi $\mathcal{N}(0, 1)$, ce qui est une approximation pour les grands échantillons. Les étoiles manquent, et une note parle de *dispersion* : le modèle se méfie de ses propres p-valeurs, et la section 8 dira pourquoi. Les coefficients, eux, se lisent déjà. Que signifie le coefficient de la pluie, 0,1019 ? Pas « un dixième de moustique en plus ».
 
 # %% [markdown] tags=["slide"]
 # ### Les effets se multiplient
@@ -339,7 +339,7 @@ vt.anova(fit, with_moon)
 # `vt.anova` fait le même calcul. Avec une p-valeur de 0,00012, l'effet de la lune semble solidement établi.
 
 # %% [markdown] tags=["fragment"]
-# Or ces données sont simulées, et la lune n'y joue **aucun** rôle. Gardez cette énigme en tête jusqu'à la section 8.
+# Or ces données sont simulées, et la lune n'y joue **aucun** rôle. Qu'est-ce qui a trompé le test ? Gardez cette énigme en tête jusqu'à la section 8.
 
 # %% [markdown]
 # ### Exercice 9.4 · Lire une sortie de R
@@ -421,7 +421,7 @@ rate_ratio = np.exp(model.params["educ"])
 vt.exercise("9.5").check(rate_ratio)
 
 # %% [markdown] tags=["solution"]
-# L'exposition entre par son **logarithme**, dans un **offset** : doubler l'effectif double alors exactement la moyenne. Et un coefficient ne devient un rapport de taux qu'après l'exponentielle. Ce rapport est inférieur à 1 : les visites sont moins fréquentes dans les communes plus diplômées.
+# L'exposition entre par son **logarithme**, dans un **offset** : doubler l'effectif double alors exactement la moyenne. Et un coefficient ne devient un rapport de taux qu'après l'exponentielle. Ce rapport est inférieur à 1, mais n'en concluez rien encore : la section 8 montrera que ces données sont compatibles avec une absence de lien.
 
 # %% [markdown] tags=["slide"]
 # ## 7. Sélectionner dans un GLM
@@ -492,7 +492,7 @@ scope = f"anopheles ~ {useful} + " + " + ".join(decoys)
 vt.step(scope, captures, direction="both", criterion="AIC", family="poisson")
 
 # %% [markdown]
-# Les six variables utiles entrent les premières. L'interaction, pourtant réelle, est manquée : un terme écarté n'est pas un terme sans effet. Surtout, **trois leurres sur six** sont retenus, alors que l'AIC devrait en laisser passer environ un sur six (leçon 6). Malchance ? Après l'affaire de la lune, il est temps de vérifier notre hypothèse la plus forte.
+# Les six variables utiles entrent les premières. L'interaction, pourtant réelle, est manquée : un terme écarté n'est pas un terme sans effet. Surtout, **trois leurres sur six** sont retenus, alors que l'AIC devrait en laisser passer environ un sur six (leçon 6). Malchance ? La note sur la dispersion revient sous chaque résultat : il est temps de vérifier notre hypothèse la plus forte.
 
 # %% [markdown] tags=["slide"]
 # ## 8. La surdispersion
@@ -518,7 +518,7 @@ phi = np.sum(pearson**2) / full.df_resid
 print(f"Dispersion : {phi:.2f} ; sa racine carrée : {np.sqrt(phi):.2f}")
 
 # %% [markdown]
-# Les captures sont 2,70 fois plus variables que le modèle ne le croit. (statsmodels garde la somme des $r_i^2$ dans `full.pearson_chi2`.) Pour le voir, simulons des comptages qui suivent vraiment la loi de Poisson, avec les mêmes moyennes.
+# Les captures sont 2,70 fois plus variables que le modèle ne le croit. (statsmodels garde la somme des $r_i^2$ dans `full.pearson_chi2`, et `full.dispersion` donne $\hat\varphi$.) Pour le voir, simulons des comptages qui suivent vraiment la loi de Poisson, avec les mêmes moyennes.
 
 # %% tags=["slide", "output-only", "folded"]
 means = full.fittedvalues
@@ -567,43 +567,82 @@ Overdispersion()
 # | Critère | $D + 2d$ | $\mathrm{QAIC} = D/\hat\varphi + 2d$ |
 
 # %% [markdown]
-# « Quasi », parce qu'on ne suppose plus une loi, mais seulement une moyenne et une variance. Les coefficients ne bougent pas, car l'équation $X^\top(y - \mu) = 0$ ne contient pas $\varphi$. Nos erreurs types, elles, sont à multiplier par 1,64 ; dans statsmodels, `smf.glm(...).fit(scale="X2")` s'en charge.
+# « Quasi », parce qu'on ne suppose plus une loi, mais seulement une moyenne et une variance. Les coefficients ne bougent pas, car l'équation $X^\top(y - \mu) = 0$ ne contient pas $\varphi$. Nos erreurs types, elles, sont à multiplier par 1,64 ; `family="quasipoisson"` s'en charge, comme `smf.glm(...).fit(scale="X2")` dans statsmodels. Pour tenir compte de l'incertitude sur $\hat\varphi$, le test compare $\Delta D/(q\hat\varphi)$ à une loi de Fisher à $q$ et $n-d$ degrés de liberté.
 
 # %% [markdown] tags=["slide"]
 # ### L'énigme de la lune
 #
-# Refaisons le test, avec la dispersion du plus grand des deux modèles comparés.
+# Deux suspects : la surdispersion, et une variable **oubliée**. Notre modèle ignorait la saison.
+
 
 # %% tags=["fragment", "output-only"]
-moon_phi = with_moon.pearson_chi2 / with_moon.df_resid  # données simulées
-print(f"Dispersion : {moon_phi:.2f}")
-print(f"Poisson       : {gain:5.2f}, p-valeur {chi2.sf(gain, df=2):.5f}")
-print(f"Quasi-Poisson : {gain / moon_phi:5.2f}, p-valeur {chi2.sf(gain / moon_phi, df=2):.5f}")
+def moon_test(others, data, family):
+    small = vt.glm(f"anopheles ~ {others}", data, family=family)
+    large = vt.glm(f"anopheles ~ {others} + moon", data, family=family)
+    return vt.anova(small, large)["p_value"].iloc[1]
+
+
+models = {
+    "Sans la saison": "rainfall + vegetation",
+    "Avec la saison": "rainfall + vegetation + season",
+}
+p_values = {
+    family: {name: moon_test(others, captures, family) for name, others in models.items()}
+    for family in ["poisson", "quasipoisson"]
+}
+pd.DataFrame(p_values).round(5).rename_axis(columns="p-valeur de la lune (données simulées)")
 
 # %% [markdown]
-# La p-valeur passe de 0,00012 à 0,098 : l'effet de la lune n'est plus significatif. (Avec peu d'observations, on tient compte de l'incertitude sur $\hat\varphi$ en comparant $\Delta D/(q\hat\varphi)$ à une loi de Fisher à $q$ et $n-d$ degrés de liberté.)
+# La correction quasi-Poisson fait passer la p-valeur de 0,00012 à 0,099, et l'on pourrait croire l'affaire close. Mais la saison, **sans aucune correction**, la porte à 0,54. Pour départager les suspects, éliminons le premier : simulons des comptages qui suivent exactement la loi de Poisson, avec un effet de la saison et aucun de la lune.
+
+# %% tags=["slide", "output-only"]
+seasonal = vt.glm(f"anopheles ~ {models['Avec la saison']}", captures, family="poisson")
+draws = np.random.default_rng(0).poisson(seasonal.fittedvalues, size=(100, n))
+for name, others in models.items():
+    tests = [moon_test(others, captures.assign(anopheles=counts), "poisson") for counts in draws]
+    print(
+        f"{name} : la lune est « significative » dans {np.sum(np.array(tests) < 0.05)} simulations sur 100"
+    )
+
+# %% [markdown] tags=["fragment"]
+# Le coupable est la **saison** : certaines lunes tombent plus souvent à la saison des pluies, et en prennent l'effet à leur compte.
+
+# %% [markdown]
+# Sans la moindre surdispersion, le test se trompe encore la plupart du temps ; avec la saison, il revient près de son risque de 5 %. Vous pouvez voir le déséquilibre avec `pd.crosstab(captures["season"], captures["moon"])`. La correction n'avait fait qu'élargir la marge d'erreur autour d'une estimation **biaisée** : avec assez de captures, la lune serait redevenue significative. Complétez d'abord le modèle, corrigez ensuite ce qui reste.
+
+# %% [markdown] tags=["slide"]
+# ### Retour aux communes
+#
+# Données réelles : que reste-t-il du lien entre diplôme et visites ? `vt.effects` donne les rapports de taux et leurs intervalles.
+
+# %% tags=["fragment"]
+by_education = "visits ~ educ + offset(log(people))"
+vt.effects(vt.glm(by_education, communes, family="quasipoisson"))
+
+# %% [markdown]
+# La dispersion vaut 30,5 : les communes diffèrent bien plus que ne le voudrait la loi de Poisson, dont les erreurs types étaient plus de cinq fois trop petites. L'intervalle du rapport de taux, de 0,83 à 1,004, contient 1, et la p-valeur est de 0,06. Les visites sont peut-être plus rares dans les communes plus diplômées ; ces données ne suffisent pas à l'établir.
 
 # %% [markdown] tags=["slide"]
 # ### Sélectionner par le QAIC
 #
-# Minimiser $D/\hat\varphi + 2d$ revient à minimiser $D + 2\hat\varphi\, d$ : il suffit de donner à `vt.step` la pénalité `k=2 * phi`.
+# Minimiser $D/\hat\varphi + 2d$ revient à minimiser $D + 2\hat\varphi\, d$ : c'est l'AIC, avec la pénalité `k=2 * phi`. Avec `family="quasipoisson"`, `vt.step` fait ce calcul.
 
 # %% [markdown]
-# De même, `k=np.log(n) * phi` donne le QBIC. **Le même $\hat\varphi$ sert à tous les candidats**, sans quoi leurs critères ne seraient pas comparables.
+# De même, `k=np.log(n) * phi` donne le QBIC. **Le même $\hat\varphi$, celui du plus grand modèle, sert à tous les candidats**, sans quoi leurs critères ne seraient pas comparables.
 
 # %% tags=["fragment", "output-only"]
-penalties = {"AIC": 2, "QAIC": 2 * phi, "BIC": np.log(n), "QBIC": np.log(n) * phi}
+families = {"AIC": "poisson", "QAIC": "quasipoisson", "BIC": "poisson", "QBIC": "quasipoisson"}
 rows = {}
-for name, k in penalties.items():
-    terms = vt.step(scope, captures, family="poisson", k=k).terms
+for criterion, family in families.items():
+    terms = vt.step(scope, captures, family=family, criterion=criterion).terms
     kept = [term for term in terms if term in decoys]
-    rows[name] = [round(k, 2), len(terms) - len(kept), ", ".join(kept) or "aucun"]
-pd.DataFrame(rows, index=["k", "Utiles", "Leurres"]).T.rename_axis(columns="Données simulées")
+    rows[criterion] = [len(terms) - len(kept), ", ".join(kept) or "aucun"]
+pd.DataFrame(rows, index=["Utiles", "Leurres"]).T.rename_axis(columns="Données simulées")
 
 # %% [markdown]
 # Le QAIC ne garde plus qu'un leurre sur six. Le BIC n'en garde aucun cette fois, mais le widget a montré qu'il ne faut pas y compter ; le QBIC, plus sévère encore, perd une variable utile.
 #
-# La correction a deux limites. Elle suppose la variance **proportionnelle** à la moyenne ; or nos données ont été simulées avec une variance $\mu + \mu^2/2$, celle d'une loi *binomiale négative*, et un $\varphi$ unique n'en est qu'une approximation. Elle suppose aussi les lignes **indépendantes** ; or les captures d'une même maison ou d'un même village se ressemblent. La leçon 10 y reviendra.
+# La correction a deux limites. Elle suppose la variance **proportionnelle** à la moyenne ; or nos données ont été simulées avec une variance qui grandit plus vite, et un $\varphi$ unique n'en est qu'une approximation (section 10). Elle suppose aussi les lignes **indépendantes** ; or les captures d'une même maison ou d'un même village se ressemblent. La leçon 10 y reviendra.
 #
 # ### Exercice 9.7 · Sur des données réelles
 #
@@ -672,7 +711,21 @@ vt.step(insurance_scope, vietnam, family="binomial", criterion="BIC")
 # %% [markdown]
 # Le diplôme entre le premier, et de loin ; seule la blessure (`injury`) est écartée.
 #
-# Deux différences sont à connaître. Une réponse 0/1 ne peut pas être surdispersée : sa moyenne fixe sa variance. En revanche, si une variable sépare parfaitement les 0 des 1, la vraisemblance n'a pas de maximum et le coefficient part à l'infini ; `vt.glm` signale cette **séparation**. Une pénalité ridge ou Lasso (leçon 8), retranchée à $\ln L$, garde alors les coefficients finis.
+# Deux pièges sont à connaître. D'abord, si une variable sépare parfaitement les 0 des 1, la vraisemblance n'a pas de maximum et le coefficient part à l'infini ; `vt.glm` signale cette **séparation**. Une pénalité ridge ou Lasso (leçon 8), retranchée à $\ln L$, garde alors les coefficients finis.
+#
+# Ensuite, $\hat\varphi$ ne vous préviendra de rien : la moyenne d'une réponse 0/1 fixe sa variance. Cela ne rend pas les lignes indépendantes pour autant. Ici, les personnes viennent de 194 communes, et l'on s'assure beaucoup plus dans certaines que dans d'autres.
+
+# %% [markdown] tags=["slide"]
+# ### Des lignes qui se ressemblent
+#
+# Deux voisins apportent moins d'information que deux inconnus. Avec `groups`, l'erreur type se mesure sur les écarts **entre communes**.
+
+# %% tags=["fragment"]
+by_commune = vt.glm("insurance ~ educ", vietnam, family="binomial", groups="commune")
+pd.DataFrame({"Par personne": logistic.bse, "Par commune": by_commune.bse}).round(4)
+
+# %% [markdown]
+# L'erreur type de `educ` **triple**, de 0,0081 à 0,0243 : c'est l'erreur type *robuste aux groupes*. Le coefficient ne bouge pas, et le lien reste très net, mais le premier tableau en exagérait la précision. Le BIC ci-dessus, qui compte 27 765 observations indépendantes, est trop indulgent pour la même raison. Avant de lire une p-valeur, demandez-vous toujours comment les lignes ont été recueillies.
 #
 # ### Exercice 9.8 · Newton pour la régression logistique
 #
@@ -697,6 +750,54 @@ vt.exercise("9.8").check(logistic_newton)
 # Deux lignes changent dans la boucle : la moyenne et les poids. Sur de grandes données, écrivez `(X.T * weights) @ X` : le résultat est le même, sans construire une matrice $n \times n$.
 
 # %% [markdown] tags=["slide"]
+# ## 10. La loi binomiale négative
+#
+# Chaque nuit a sa chance : multiplions $\mu$ par un facteur aléatoire de moyenne 1 et de variance $1/\theta$ (de loi gamma), puis comptons. Alors
+#
+# $$\mathbb{E}(Y) = \mu, \qquad \mathrm{Var}(Y) = \mu + \frac{\mu^2}{\theta}.$$
+#
+# Plus $\theta$ est **petit**, plus la surdispersion est forte.
+
+# %% [markdown]
+# Ce $\theta$ est un seul nombre, à ne pas confondre avec le vecteur des coefficients : c'est son nom dans R. Quand il tend vers l'infini, on retrouve la loi de Poisson. À la différence de la correction quasi-Poisson, nous avons ici une vraie loi, donc une vraisemblance, un AIC, et la probabilité de chaque comptage. Celle d'un zéro est
+#
+# $$\mathbb{P}(Y = 0) = \left(\frac{\theta}{\theta + \mu}\right)^{\theta},$$
+#
+# toujours supérieure au $e^{-\mu}$ de Poisson. On estime $\theta$ par maximum de vraisemblance, avec les coefficients, et l'AIC le compte comme un paramètre de plus.
+
+# %% tags=["slide"]
+negative_binomial = vt.glm(scope, captures, family="negbin")  # données simulées
+print(f"θ = {negative_binomial.theta:.2f}")
+print(
+    f"AIC : {vt.aic(full):.0f} pour Poisson, {vt.aic(negative_binomial):.0f} pour la binomiale négative"
+)
+
+# %% [markdown]
+# Un seul paramètre de plus fait baisser l'AIC de plus de 400 : la loi de Poisson est hors jeu. Les données ont été simulées avec $\theta = 2$ ; l'estimation, 1,34, est plus basse parce qu'elle absorbe aussi les écarts entre villages et entre maisons, absents du modèle. La sélection se fait comme d'habitude, en réestimant $\theta$ pour chaque candidat.
+
+# %% tags=["slide", "output-only"]
+vt.step(scope, captures, family="negbin")
+
+# %% [markdown]
+# Les six variables utiles sont retenues, et cette fois aucun leurre. N'en faites pas une règle : l'AIC en laisse toujours passer environ un sur six. Entre les deux remèdes, choisissez selon la question. La correction quasi-Poisson suffit pour estimer des effets sur la moyenne ; pour prévoir la **répartition** des comptages, il faut une loi.
+#
+# ### Exercice 9.9 · Combien de personnes ne viennent jamais ?
+#
+# Sur les données réelles `vietnam`, ajustez le modèle binomial négatif `zero_formula` ci-dessous. Quelle proportion de personnes **sans aucune visite** prévoit-il ? Chaque personne a sa propre moyenne $\hat\mu_i$. Donnez la proportion sans l'arrondir, puis comparez-la à celle que l'on observe, et à celle que prévoit le même modèle avec la loi de Poisson.
+
+# %%
+zero_formula = "pharvis ~ illness + illdays + insurance"
+# <solution>
+visits_model = vt.glm(zero_formula, vietnam, family="negbin")
+shape, visit_means = visits_model.theta, visits_model.fittedvalues
+zero_share = np.mean((shape / (shape + visit_means)) ** shape)
+# </solution>
+vt.exercise("9.9").check(zero_share)
+
+# %% [markdown] tags=["solution"]
+# On calcule la probabilité d'un zéro pour chaque personne, **puis** la moyenne. La binomiale négative prévoit 76 % de personnes sans visite, pour 74 % observés ; la loi de Poisson n'en prévoit que 67 %. Un « excès de zéros » n'est souvent que de la surdispersion.
+
+# %% [markdown] tags=["slide"]
 # ## À retenir
 #
 # - Pour un comptage : loi de Poisson, lien logarithmique. $e^{\alpha_j}$ **multiplie** la moyenne.
@@ -704,6 +805,7 @@ vt.exercise("9.8").check(logistic_newton)
 # - La **déviance** remplace la SCR.
 # - Une interaction exige ses deux variables.
 # - Estimez toujours $\varphi$ : la **surdispersion** fait retenir trop de variables.
+# - La corriger ne remplace ni une variable oubliée, ni des groupes ignorés.
 # - La régression logistique suit la même recette.
 
 # %% [markdown]
@@ -732,10 +834,15 @@ vt.exercise("9.8").check(logistic_newton)
 # step(update(complet, . ~ 1), scope = formula(complet), k = 2 * phi, trace = FALSE)
 # summary(update(complet, family = quasipoisson))    # erreurs types corrigées
 #
-# glm(insurance ~ educ, family = binomial, data = vietnam)
+# assurance <- glm(insurance ~ educ, family = binomial, data = vietnam)
+# sqrt(diag(sandwich::vcovCL(assurance, cluster = ~commune)))   # erreurs types par commune
+#
+# # Binomiale négative
+# negative <- MASS::glm.nb(formula(complet), data = anopheles)
+# MASS::stepAIC(negative, trace = FALSE)
 # ```
 #
-# Trois pièges. Sans `family`, `glm` ajuste un modèle gaussien. Sans `type = "response"`, `predict` renvoie $\hat\eta$, et non $\hat\mu$ comme en Python. Enfin, `step` refuse la famille `quasipoisson`, qui n'a pas d'AIC : gardez `poisson` et changez `k`.
+# Trois pièges. Sans `family`, `glm` ajuste un modèle gaussien. Sans `type = "response"`, `predict` renvoie $\hat\eta$, et non $\hat\mu$ comme en Python. Enfin, le `step` de R refuse la famille `quasipoisson`, qui n'a pas d'AIC : gardez `poisson` et changez `k`.
 #
 # ## Quiz
 

@@ -171,7 +171,9 @@ def cross_validate(path: LassoPath, codes: np.ndarray) -> CvLasso:
     for fold in with_progress(folds := np.unique(codes), "Validation croisée", len(folds)):
         training, held_out = np.flatnonzero(codes != fold), np.flatnonzero(codes == fold)
         design = path.design.learnt_on(training)
-        solution = PenalisedFit(design, path.penalty, training).solve(path.lambdas)
+        solution = PenalisedFit(design, path.penalty, training).solve(
+            path.lambdas, for_scoring=True
+        )
         losses.append(
             held_out_deviance(design, held_out, solution.predictor(design.matrix, held_out))
         )

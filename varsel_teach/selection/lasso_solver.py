@@ -31,9 +31,10 @@ class Problem(NamedTuple):
 
 
 class Limits(NamedTuple):
-    """When to end a path: see `Family.stalling`."""
+    """How far to go. The last three say when to end a path: see `Family.stalling`."""
 
     max_active: int
+    crowded: int  # from this many active columns on, the tolerance is ten times as wide
     lag: int  # 0: go on whatever the gain
     gain: float
     relative_gain: float
@@ -250,7 +251,8 @@ def _advance(
     """Solve from λ number `first` for a while; return how many are solved, and how it stands."""
     work = 0.0
     for k in range(first, len(lambdas)):
-        loss = _solve(problem, state, lambdas, k, tolerances[k])
+        slack = 10 if state.memory[0] > limits.crowded else 1
+        loss = _solve(problem, state, lambdas, k, slack * tolerances[k])
         if np.isnan(loss):
             return k, FAILED
         active = -1
@@ -299,7 +301,7 @@ def _fill_gradient(columns: Columns, residual: np.ndarray, gradient: np.ndarray)
 
 def gradient_without_penalised(problem: Problem, tolerance: float) -> np.ndarray:
     """In full precision, under a λ that lets no penalised column in."""
-    lambdas, limits = np.array([1e100]), Limits(0, 0, 0.0, 0.0)
+    lambdas, limits = np.array([1e100]), Limits(0, len(problem.factors), 0, 0.0, 0.0)
     state = solve_path(problem._replace(alpha=1.0), lambdas, np.array([tolerance]), limits)[0]
     _fill_gradient(problem.columns, state.residual, state.gradient)
     return state.gradient

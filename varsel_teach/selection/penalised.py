@@ -144,6 +144,7 @@ class PenalisedFit:
         n, width, weights = len(y), len(penalty.factors), design.weights[rows]
         weights /= weights.sum() / n
         _require_memory(n, width, lasso_solver.face_capacity(width, n))
+        self._n_rows = n
         self._is_wide = width > 2 * n  # a ridge penalty then needs dense columns
         scaled = standardise(design, rows, weights, penalty.alpha == 1 or not self._is_wide)
         self._means, self._scales, self._centre, self._unit = scaled.means, scaled.scales, 0.0, 1.0
@@ -188,8 +189,14 @@ class PenalisedFit:
         largest = self._unit * self._largest_gradient / max(self._problem.alpha, RIDGE_ALPHA)
         return largest * self._smallest_ratio ** (np.arange(PATH_LENGTH) / (PATH_LENGTH - 1))
 
-    def solve(self, lambdas: np.ndarray | None = None, max_active: int = 2**62) -> Solution:
-        """By default along glmnet's grid, which ends when the deviance stops falling."""
+    def solve(
+        self, lambdas: np.ndarray | None = None, max_active: int = 2**62, for_scoring: bool = False
+    ) -> Solution:
+        """By default along glmnet's grid, which ends when the deviance stops falling.
+
+        `for_scoring`, only a held-out error is wanted. With a column for every four rows, its
+        sampling noise dwarfs the last digits of the fit, which cost the most there.
+        """
         automatic = lambdas is None
         grid = self.default_lambdas()
         lambdas = grid if lambdas is None else lambdas
@@ -201,7 +208,10 @@ class PenalisedFit:
         problem, loadings = self._problem, None
         if problem.alpha == 0 and self._is_wide:
             problem, loadings = _fewer_columns(problem)
-        limits = self._solver.Limits(max_active, *(self._stalling if automatic else (0, 0.0, 0.0)))
+        crowded = self._n_rows // 4 if for_scoring else len(problem.factors)
+        limits = self._solver.Limits(
+            max_active, crowded, *(self._stalling if automatic else (0, 0.0, 0.0))
+        )
         state, count, converged = self._solver.solve_path(problem, scaled, tolerances, limits)
         if not converged:
             raise VarselError(

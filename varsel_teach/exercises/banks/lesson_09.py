@@ -340,6 +340,45 @@ def logistic_newton() -> Function:
     )
 
 
+@bank.exercise(
+    "9.9",
+    'Ajustez avec family="negbin" : le résultat donne theta et fittedvalues.',
+    "Appliquez la formule de P(Y = 0) à toute la colonne des moyennes, puis faites la moyenne.",
+)
+def share_of_zeros() -> Number:
+    formula, vietnam = "pharvis ~ illness + illdays + insurance", load_data("vietnam")
+    fit = glm(formula, vietnam, "negbin")
+    means, poisson_means = fit.fittedvalues, glm(formula, vietnam, "poisson").fittedvalues
+
+    def zeros(theta: float, mean: Any) -> float:
+        return float(np.mean((theta / (theta + mean)) ** theta))
+
+    expected = zeros(fit.theta, means)
+    return Number(
+        expected,
+        [
+            (
+                np.mean(vietnam["pharvis"] == 0),
+                "C'est la proportion observée, pas celle du modèle.",
+            ),
+            (np.mean(np.exp(-poisson_means)), "C'est la prévision du modèle de Poisson."),
+            (
+                np.mean(np.exp(-means)),
+                "exp(−μ) est la probabilité d'un zéro sous la loi de Poisson.",
+            ),
+            (
+                zeros(fit.theta, means.mean()),
+                "Calculez chaque probabilité avant de faire la moyenne.",
+            ),
+            (zeros(1 / fit.theta, means), "Vous avez pris 1/θ, le alpha de statsmodels, pour θ."),
+            (np.mean(fit.theta / (fit.theta + means)), "Il manque la puissance θ."),
+            (expected * len(vietnam), "C'est un nombre de personnes : on attend une proportion."),
+            (1 - expected, "C'est la proportion de personnes qui viennent au moins une fois."),
+        ],
+        tolerance=1e-4,
+    )
+
+
 bank.question(
     "Dans une régression de Poisson, le coefficient de « répulsif : oui » vaut −0,7. Les autres "
     "variables étant fixées, que devient la moyenne avec un répulsif ?",
