@@ -35,21 +35,25 @@ def _binomial_means(
     residual: np.ndarray,
     weight: np.ndarray,
 ) -> float:
+    # The exponentials come first, so that the rest is vectorised.
+    for i in range(len(y)):
+        weight[i] = np.exp(-abs(predictor[i]))
     loss = 0.0
     # Each factor lies in (1, 2], so hundreds of them can share one logarithm.
     for start in range(0, len(y), 512):
-        product = 1.0
-        for i in range(start, min(start + 512, len(y))):
-            small = np.exp(-abs(predictor[i]))
-            likelier = 1 / (1 + small)
-            mean = likelier if predictor[i] > 0 else small * likelier
-            residual[i], weight[i] = prior[i] * (y[i] - mean), prior[i] * small * likelier**2
-            loss += prior[i] * (max(predictor[i], 0.0) - y[i] * predictor[i])
-            if prior[i] == 1:
-                product *= 1 + small
+        product, smalls, priors = 1.0, weight[start : start + 512], prior[start : start + 512]
+        for i in range(len(smalls)):
+            if priors[i] == 1:
+                product *= 1 + smalls[i]
             else:
-                loss += prior[i] * np.log1p(small)
+                loss += priors[i] * np.log1p(smalls[i])
         loss += np.log(product)
+    for i in range(len(y)):
+        small, value = weight[i], predictor[i]
+        likelier = 1 / (1 + small)
+        mean = likelier if value > 0 else small * likelier
+        residual[i], weight[i] = prior[i] * (y[i] - mean), prior[i] * small * likelier**2
+        loss += prior[i] * ((value if value > 0 else 0.0) - y[i] * value)
     return loss
 
 
