@@ -183,6 +183,6 @@ def nested_test(design: Design, gain: Any, df: Any, misfit: Any, size: Any) -> t
     gain = np.maximum(gain, 0)
     df = np.where(df > 0, df, np.nan)
     if not design.family.estimates_dispersion:
-        return gain, special.chdtrc(df, gain)
+        return gain, np.where(df > 0, special.chdtrc(df, gain), np.nan)
     fisher = gain / df / (misfit / (design.n - size))
     return fisher, special.fdtrc(df, design.n - size, fisher)

@@ -208,7 +208,9 @@ class PenalisedFit:
         problem, loadings = self._problem, None
         if problem.alpha == 0 and self._is_wide:
             problem, loadings = _fewer_columns(problem)
-        crowded = self._n_rows // 4 if for_scoring else len(problem.factors)
+        # Under a ridge penalty, many columns do not mean a noisy fit; quadratic steps are exact.
+        is_rough = for_scoring and problem.alpha == 1 and not problem.is_quadratic
+        crowded = self._n_rows // 4 if is_rough else len(problem.factors)
         limits = self._solver.Limits(
             max_active, crowded, *(self._stalling if automatic else (0, 0.0, 0.0))
         )
