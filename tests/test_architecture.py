@@ -1,4 +1,6 @@
 import ast
+import subprocess
+import sys
 from pathlib import Path
 
 import varsel_teach
@@ -33,3 +35,10 @@ def test_imports_only_go_down():
 
 def test_every_public_name_loads_and_is_documented():
     assert [name for name in varsel_teach.__all__ if not getattr(varsel_teach, name).__doc__] == []
+
+
+def test_showing_progress_loads_no_heavy_library(tmp_path):
+    code = "import sys, varsel_teach as vt; print(vt.progress('.'), *sys.modules)"
+    shown = subprocess.check_output([sys.executable, "-X", "utf8", "-c", code], cwd=tmp_path)
+    assert b"Exercices" in shown
+    assert not {b"nbformat", b"pandas"} & set(shown.split())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from varsel_teach.classroom.workspace import current_copy, existing_folder
+from varsel_teach.classroom.copies import current_copy, existing_folder
 from varsel_teach.exercises.bank import load_bank
 from varsel_teach.exercises.journal import Journal, since_reset
 from varsel_teach.exercises.quiz_score import quiz_score

@@ -11,8 +11,9 @@ from pathlib import Path, PureWindowsPath
 from unicodedata import normalize
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+from varsel_teach.classroom.copies import existing_folder
 from varsel_teach.classroom.revisions import covers, is_untouched, read_lesson
-from varsel_teach.classroom.workspace import claim, existing_folder
+from varsel_teach.classroom.workspace import claim
 from varsel_teach.errors import VarselError, counted, quoted
 from varsel_teach.exercises.journal import JOURNAL_FILE, lesson_of, parse_lines
 from varsel_teach.resources import COURSE, DATASETS
