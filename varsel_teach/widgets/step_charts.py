@@ -5,8 +5,7 @@ import numpy as np
 from varsel_teach.display.palette import BLUE, GREEN, GREY
 from varsel_teach.display.svg import Chart, span, ticks
 from varsel_teach.selection.path import Step
-
-LOWEST_POWER = -5  # smaller p-values are drawn on the chart's edge
+from varsel_teach.widgets.p_value_axis import abscissa, p_value_rows
 
 
 def criterion_curve(steps: list[Step], position: int, reveal: bool = True) -> str:
@@ -46,22 +45,17 @@ def p_value_chart(step: Step, limit: int) -> str:
     if not shown:
         return ""
     thresholds = {rules.alpha_in if step.changes[c] > 0 else rules.alpha_out for c in shown}
-    powers = {float(np.log10(max(level, 10.0**LOWEST_POWER))): level for level in thresholds}
     names = [step.label(candidate) for candidate in shown]
-    chart = Chart(
-        (LOWEST_POWER - 0.3, 0.3),
-        (len(shown) - 0.4, -0.6),
+    chart = p_value_rows(
+        [name if len(name) < 17 else f"{name[:15]}…" for name in names],
         "Entrer à gauche du seuil, sortir à droite",
-        "p-valeur (échelle logarithmique)",
-        "",
         (390, max(160, 84 + 20 * len(shown))),
-        {LOWEST_POWER: "≤ 1e-5", 0: "1", min(powers): f"{min(thresholds):g}"},
-        {rank: name if len(name) < 17 else f"{name[:15]}…" for rank, name in enumerate(names)},
+        {min(thresholds): f"{min(thresholds):g}"},
     )
-    for power in powers:
-        chart.vertical(power)
+    for threshold in thresholds:
+        chart.vertical(abscissa(threshold))
     for rank, candidate in enumerate(shown):
-        power = np.log10(max(p_values[candidate], 10.0**LOWEST_POWER))
+        power = abscissa(p_values[candidate])
         is_chosen = candidate == step.chosen
         chart.points(power, rank, GREEN if is_chosen else GREY, 5, hollow=not is_chosen)
     return chart.html()

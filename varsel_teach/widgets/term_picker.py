@@ -10,16 +10,15 @@ import pandas as pd
 from varsel_teach.display.document import Paragraph, title
 from varsel_teach.display.fit import coefficients_table
 from varsel_teach.display.palette import BLUE, GREY, ORANGE
-from varsel_teach.display.svg import Chart
 from varsel_teach.display.tables import HEADERS, Table, format_column
 from varsel_teach.errors import VarselError, quoted, require_choice
 from varsel_teach.models.comparison import aic, bic
 from varsel_teach.models.fitting import Fit, LinearFit, fit_design
 from varsel_teach.models.foreign import require_fit
 from varsel_teach.widgets.base import Explorer, button, checkbox, row
+from varsel_teach.widgets.p_value_axis import abscissa, p_value_rows
 
 LEVEL = 0.05
-LOWEST_POWER = -5  # smaller p-values are drawn on the chart's edge
 MAX_PLOTTED = 20
 MAX_HISTORY = 6
 # Rounded, because the model with no term has an R² of ±1e-16.
@@ -44,21 +43,16 @@ def p_value_chart(fit: Fit, full: Fit) -> str:
     names = list(dict.fromkeys([*before.index, *now.index]))
     if not 0 < len(names) <= MAX_PLOTTED:
         return ""
-    marks = {LOWEST_POWER: "≤ 1e-5", -3: "0.001", np.log10(LEVEL): "0.05", 0: "1"}
-    chart = Chart(
-        (LOWEST_POWER - 0.3, 0.3),
-        (len(names) - 0.4, -0.6),
+    chart = p_value_rows(
+        [name if len(name) < 19 else f"…{name[-17:]}" for name in names],
         "● ce modèle, ○ le modèle complet",
-        "p-valeur (échelle logarithmique)",
-        "",
         (380, 84 + 24 * len(names)),
-        marks,
-        {rank: name if len(name) < 19 else f"…{name[-17:]}" for rank, name in enumerate(names)},
+        {0.001: "0.001", LEVEL: "0.05"},
     )
-    chart.vertical(np.log10(LEVEL))
+    chart.vertical(abscissa(LEVEL))
     for rank, name in enumerate(names):
         values = [before.get(name, np.nan), now.get(name, np.nan)]
-        old, new = np.log10(np.maximum(values, 10.0**LOWEST_POWER))
+        old, new = abscissa(values)
         chart.line([old, new], rank, GREY).points(old, rank, GREY, 6.5, hollow=True)
         chart.points(new, rank, BLUE if values[1] < LEVEL else ORANGE, 4.5)
     return chart.html()
