@@ -43,6 +43,10 @@ class Records(NamedTuple):
     ranks: np.ndarray
 
 
+def empty_records(rows: int, nbest: int) -> Records:
+    return Records(np.full((rows, nbest), np.inf), *np.zeros((2, rows, nbest), dtype=np.int64))
+
+
 class Goal(NamedTuple):
     marginals: np.ndarray  # per term, the mask of the terms that it needs
     by_rank: bool  # keep records per rank, not per number of terms

@@ -12,7 +12,7 @@ import numpy as np
 from varsel_teach.models.design import Design
 from varsel_teach.models.likelihood import Likelihood
 from varsel_teach.progress_bar import with_progress
-from varsel_teach.selection.branch_and_bound import Records
+from varsel_teach.selection.branch_and_bound import Records, empty_records
 from varsel_teach.selection.scoring import LeastSquaresScorer, exact_deviance
 
 SLACK = 1e-9  # per row: more than the fits' own error, so that no bound prunes by rounding
@@ -106,8 +106,7 @@ def likelihood_records(design: Design, nbest: int, nvmax: int, by_rank: bool) ->
     nodes = search.visit([], list(range(len(design.formula.terms))), None)
     for _ in with_progress(nodes, "Recherche exhaustive, modèles ajustés"):
         pass
-    shape = len(search.best), nbest
-    records = Records(np.full(shape, np.inf), *np.zeros((2, *shape), dtype=np.int64))
+    records = empty_records(len(search.best), nbest)
     for row, best in enumerate(search.best):
         for place, (deviance, terms, rank) in enumerate(best):
             records.rss[row, place], records.ranks[row, place] = deviance, rank

@@ -44,8 +44,7 @@ def _best_records(design: Design, nbest: int, nvmax: int, by_rank: bool) -> "Rec
     for term, marginal in design.formula.hierarchy:
         marginals[term] |= 1 << marginal
     goal = tree.Goal(marginals, by_rank, nvmax, design.n - 2, design.compressed.exact_rss)
-    shape = (design.matrix.shape[1] if by_rank else nvmax) + 1, nbest
-    records = tree.Records(np.full(shape, np.inf), *np.zeros((2, *shape), dtype=np.int64))
+    records = tree.empty_records((design.matrix.shape[1] if by_rank else nvmax) + 1, nbest)
     records.rss[0, 0] = criteria.total_sum_of_squares(design)
     stack = tree.start(design.compressed.vectors, design.encoding.bounds)
     depth, useful = 0, nvmax
